@@ -1,0 +1,17 @@
+import { defineConfig } from "vitest/config";
+
+const project = (name, include, testTimeout, exclude = []) => ({
+  // Tests run the built package as users do, so Node loads it, not Vite.
+  test: { name, include, exclude, testTimeout, hookTimeout: testTimeout, server: { deps: { external: [/\/dist\//] } } },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      project("unit", ["test/**/*.test.ts"], 120_000, ["test/real/**", "test/live/**"]),
+      // These need more than Node: Chromium, Python, javac, bubblewrap, actionlint or a package install.
+      project("real", ["test/real/**/*.test.ts"], 400_000),
+      project("live", ["test/live/**/*.test.ts"], 600_000),
+    ],
+  },
+});
