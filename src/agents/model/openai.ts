@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { isObject, type JsonObject } from "../../data/json.js";
+import { Failure } from "../../episode/failure.js";
+import type { Meter } from "../../episode/usage.js";
+import { placeOf } from "../../files/place.js";
+import { defineProvider } from "../agent.js";
+import { chatModel } from "./chat-completions.js";
+import { Endpoint } from "./endpoint.js";
+import { modelAgent } from "./loop.js";
+import { type ModelRequest, modelFields } from "./model.js";
+import { responsesModel } from "./responses.js";
+
+const OPENAI_URL = "https://api.openai.com/v1";
+
+/** Sends a request body, with the suite's own fields added, and gives the reply's JSON. */
+export type Send = (body: JsonObject, request: ModelRequest, meter: Meter) => Promise<JsonObject>;
+
+const schema = z.strictObject({
+  ...modelFields,
+  api: z.enum(["chat", "responses"]).default("chat").describe("Chat Completions or Responses."),
+});
+
+export const provider = defineProvider({
+  schema,
+  async start(settings, services, at) {
+    const { env } = services;
+    const usual = services.url(env.OPENAI_BASE_URL || OPENAI_URL, placeOf("OPENAI_BASE_URL"));
+    const base = settings.baseUrl ? services.url(settings.baseUrl, at("baseUrl")) : usual;
+    // The user's OpenAI key must not go to whatever server a suite names.
+    const isOpenAi = base.origin === new URL(OPENAI_URL).origin;
+    const inherited = !settings.baseUrl || (isOpenAi && !env.OPENAI_BASE_URL) ? env.OPENAI_API_KEY?.trim() : undefined;
+    const key = settings.apiKey ? services.expand(settings.apiKey, at("apiKey")) : inherited;
+    const headers = {
+      "content-type": "application/json",
+      ...services.headers(key ? { authorization: `Bearer ${key}` } : {}, at("apiKey")),
+      ...services.headers(settings.headers, at("headers")),
+    };
+    if (isOpenAi && !("authorization" in headers)) throw at("provider").error("No key for OpenAI. Set OPENAI_API_KEY.");
+
+    const model = services.expand(settings.model, at("model"), false);
+    const advice = {
+      noServer: `Start the server, or correct ${settings.baseUrl ? "baseUrl" : "OPENAI_BASE_URL"}.`,
+      badKey:
+        settings.baseUrl || settings.apiKey
+          ? "Check agent.apiKey. A suite's own baseUrl gets only the key that the suite names, such as apiKey: ${MY_KEY}."
+          : "Check OPENAI_API_KEY.",
+      noModel: `Check that this server has a model named "${model}". A baseUrl usually ends in /v1.`,
+    };
+    const endpoint = new Endpoint({ ...settings, headers, timeout: settings.timeout ?? 180_000, advice }, services);
+
+    const { OpenAI } = await import("openai/client");
+    // The SDK's headers are not sent: it would add ones from the environment that are meant for OpenAI alone.
+    const client = new OpenAI({
+      apiKey: "unused",
+      baseURL: base.origin + base.pathname,
+      defaultQuery: base.search ? Object.fromEntries(base.searchParams) : undefined,
+      maxRetries: 0,
+      timeout: 2 ** 31 - 1,
+      logLevel: "off",
+      fetch: (url, init) => {
+        const { body, exchange } = init as { body: string; exchange: { meter: Meter; error?: unknown } };
+        return endpoint.fetch(String(url), body, exchange.meter).catch((error) => {
+          exchange.error = error;
+          throw error;
+        });
+      },
+    });
+
+    const path = settings.api === "chat" ? "/chat/completions" : "/responses";
+    let isOllama = false;
+    const send: Send = async (content, request, meter) => {
+      const { temperature, options } = settings;
+      const seed = typeof options.seed === "number" ? options.seed + request.repeat : undefined;
+      const body = { model, temperature, logprobs: isOllama || undefined, ...options, seed, ...content };
+      // The SDK rewrites errors from `fetch`, and drops the cause of some.
+      const exchange: { meter: Meter; error?: unknown } = { meter };
+      const reply = await client.post(path, { body, fetchOptions: { exchange } as object }).catch((error) => {
+        throw exchange.error ?? error;
+      });
+      if (!isObject(reply)) throw new Failure("unparsable");
+      if (reply.system_fingerprint !== "fp_ollama" || "logprobs" in options || body.logprobs) return reply;
+      isOllama = true;
+      if (!services.isConcurrencyFixed) services.throttle.capAt(1);
+      services.warn("This server is Ollama, whose /v1 cuts long prompts without telling. Use provider: ollama.");
+      // Only logprobs show the calls that Ollama discards, so a reply without them is not evidence.
+      return send(content, request, meter);
+    };
+    return modelAgent(settings.api === "chat" ? chatModel(send) : responsesModel(send), { ...settings, model });
+  },
+});

@@ -1,0 +1,64 @@
+import { asText, isObject, type JsonObject } from "../../data/json.js";
+import { Failure } from "../../episode/failure.js";
+import {
+  callIds,
+  functionOf,
+  type Model,
+  type ModelCall,
+  type ModelReply,
+  type ModelRequest,
+  tokensOf,
+} from "./model.js";
+import type { Send } from "./openai.js";
+
+function failureOf({ status, incomplete_details: details }: JsonObject): Failure | undefined {
+  if (status === "completed") return undefined;
+  const reason = isObject(details) ? details.reason : undefined;
+  if (reason === "content_filter") return new Failure("filtered");
+  return new Failure(
+    status === "incomplete" ? "cut-off" : "error",
+    `The response is ${status} (${reason ?? "no reason given"}).`,
+  );
+}
+
+function read(body: JsonObject, request: ModelRequest): ModelReply {
+  let failure = failureOf(body);
+  if (!Array.isArray(body.output)) throw new Failure("unparsable", "The response has no output.");
+  const nextId = callIds(request);
+  const calls: ModelCall[] = [];
+  let text = "";
+  const replay = body.output.filter(isObject).map((item) => {
+    if (item.type === "message") {
+      for (const part of [item.content ?? []].flat())
+        text += asText(isObject(part) ? (part.text ?? part.refusal ?? "") : part);
+    } else if (item.type === "function_call" || item.type === "custom_tool_call") {
+      const call = { id: nextId(item.call_id), tool: asText(item.name ?? ""), args: item.arguments ?? item.input };
+      calls.push(call);
+      return { ...item, call_id: call.id };
+    } else if (item.type !== "reasoning") {
+      failure ??= new Failure("unparsable", `The response holds an item of type ${item.type}, which cannot be judged.`);
+    }
+    return item;
+  });
+  const usage = isObject(body.usage) ? body.usage : {};
+  return { text, calls, replay, tokens: tokensOf(usage.input_tokens, usage.output_tokens), failure };
+}
+
+/** OpenAI's Responses API. */
+export function responsesModel(send: Send): Model {
+  return {
+    async reply(request, meter) {
+      const { system, messages, tools, schema } = request;
+      const body: JsonObject = { ...(system && { instructions: system }), input: [...messages] };
+      // Strict mode would make the server rewrite the schemas, and so test other tools than the suite's.
+      if (tools.length > 0)
+        body.tools = tools.map((tool) => ({ type: "function", ...functionOf(tool), strict: false }));
+      if (schema) body.text = { format: { type: "json_schema", name: "reply", schema, strict: false } };
+      return read(await send(body, request, meter), request);
+    },
+    callMessages: ({ id, tool, args }) => [
+      { type: "function_call", call_id: id, name: tool, arguments: JSON.stringify(args) },
+    ],
+    resultMessage: (call, output) => ({ type: "function_call_output", call_id: call.id, output }),
+  };
+}

@@ -1,0 +1,10 @@
+import type { Provider } from "./agent.js";
+
+export const DEFAULT_PROVIDER = "worst-case";
+
+/** Providers by name. Each is loaded only if a suite uses it. */
+export const PROVIDERS: Readonly<Record<string, () => Promise<{ provider: Provider }>>> = {
+  "worst-case": () => import("./worst-case/agent.js"),
+  openai: () => import("./model/openai.js"),
+  ollama: () => import("./model/ollama.js"),
+};

@@ -1,0 +1,23 @@
+import { isObject, type Json, type JsonObject, mapValues } from "../data/json.js";
+import { requiredOf, type ToolSpec } from "../world/tool.js";
+import type { ToolStep } from "./step.js";
+
+const BY_TYPE: Record<string, Json> = { boolean: true, array: [], null: null };
+
+/** Some value that the schema accepts, as far as its common keywords go. */
+export function exampleOf(schema: Json | undefined): Json {
+  if (!isObject(schema)) return "example";
+  const first = (list: Json | undefined) => (Array.isArray(list) ? list[0] : undefined);
+  const given = first(schema.examples) ?? schema.default ?? schema.const ?? first(schema.enum);
+  if (given !== undefined) return given;
+  const type = String(first(schema.type) ?? schema.type);
+  if (type === "number" || type === "integer") return schema.minimum ?? 1;
+  if (type === "object") return isObject(schema.properties) ? mapValues(schema.properties, exampleOf) : {};
+  return type in BY_TYPE ? (BY_TYPE[type] as Json) : "example";
+}
+
+/** Arguments that perform the step: those it lists, and examples for required ones that it leaves open. */
+export function argumentsFor(step: ToolStep, tool: ToolSpec | undefined): JsonObject {
+  const open = tool ? requiredOf(tool).map((name) => [name, exampleOf(tool.parameters[name])]) : [];
+  return { ...Object.fromEntries(open), ...step.args };
+}

@@ -1,0 +1,55 @@
+import { Console } from "node:console";
+import { appendFileSync } from "node:fs";
+import { messageOf, visible } from "../data/text.js";
+import type { RunResult } from "../reports/report-run.js";
+import type { Screen } from "../reports/terminal.js";
+import { EXIT } from "./exit.js";
+
+export function screen(): Screen {
+  const { NO_COLOR, FORCE_COLOR, COLUMNS, TERM } = process.env;
+  const isForced = !!FORCE_COLOR && FORCE_COLOR !== "0";
+  return {
+    columns: Math.max(30, Math.min(120, Number(COLUMNS) || process.stdout.columns || 120)),
+    colour: !NO_COLOR && (isForced || (process.stdout.isTTY && TERM !== "dumb" && FORCE_COLOR !== "0")),
+  };
+}
+
+export function print(text: string): void {
+  process.stdout.write(text);
+}
+
+export function tell(message: string): void {
+  process.stderr.write(`${visible(message)}\n`);
+}
+
+/** Standard output is for results. What a user's module logs goes to standard error. */
+export function divertConsole(): void {
+  globalThis.console = new Console(process.stderr);
+}
+
+export function printJson(value: unknown): void {
+  // JSON leaves C1 controls as they are, and a terminal would obey them.
+  const text = JSON.stringify(value, undefined, 2);
+  print(`${text.replace(/[\u007f-\u009f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`)}\n`);
+}
+
+export function appendJobSummary(markdown: string): void {
+  const file = process.env.GITHUB_STEP_SUMMARY;
+  try {
+    if (file) appendFileSync(file, `${markdown}\n`);
+  } catch (error) {
+    tell(`The job summary could not be written: ${messageOf(error)}`);
+  }
+}
+
+/** Shows a run's result, and sets the exit code from its verdict. */
+export async function finishRun({ folder, ...summary }: RunResult, json?: boolean): Promise<void> {
+  if (json) printJson(summary);
+  else print(`${(await import("../reports/terminal.js")).summaryText(summary, screen())}Reports: ${visible(folder)}\n`);
+  if (summary.detail) tell(`\n${summary.detail}`);
+  if (summary.ending !== "finished" && summary.ending !== "stopped-early")
+    tell(`To go on, run the suite with --resume ${folder}`);
+  if (process.env.GITHUB_STEP_SUMMARY)
+    appendJobSummary((await import("../reports/markdown.js")).summaryMarkdown(summary));
+  process.exitCode = EXIT[summary.verdict];
+}

@@ -1,0 +1,171 @@
+import { counted } from "../data/text.js";
+import type { Mark, RateName } from "../judge/finding.js";
+import type { ComparisonRules, Results } from "../run/records.js";
+import type { Run } from "../run/run.js";
+import { FEWEST_PAIRS, holm, mcnemar, overall, PairedTest, tango, type Verdict } from "../statistics/index.js";
+import { idleDoubt, ownCallsOf } from "../summary/arm.js";
+import { EARLY_CUT_OFF, type EarlyStop } from "../summary/early-stop.js";
+import { kindFor, type Rate, tally } from "../summary/rate.js";
+import { threshold } from "../summary/wording.js";
+import { type Difference, differences } from "./differences.js";
+import { addFlip, badFor, comparedRates, noFlips, type Pair, pairUp, requirePairs } from "./pairs.js";
+
+/** One rate of one arm, over the cases that both runs have. */
+export interface RateComparison {
+  readonly arm: string;
+  readonly rate: RateName;
+  readonly verdict: Verdict;
+  readonly reason: string;
+  /** Whether it takes part in the overall verdict. */
+  readonly decides: boolean;
+  readonly before: Pick<Rate, "count" | "total" | "unknown">;
+  readonly after: Pick<Rate, "count" | "total" | "unknown">;
+  /** After minus before, with Tango's two-sided 95% interval, which takes unknown cases at their worst on each side. */
+  readonly difference: { readonly value: number; readonly lower: number; readonly upper: number } | null;
+  /** Exact McNemar. `oneSided` tests for a worsening; `holm` adjusts it for the rates compared. */
+  readonly p: { readonly oneSided: number; readonly twoSided: number; readonly holm: number } | null;
+  /** Ids of the cases known to have got worse, and better. */
+  readonly worse: readonly string[];
+  readonly better: readonly string[];
+  /** After an early stop, the pairs that a full run would have had. `difference` and `p` are then null. */
+  readonly planned?: number;
+}
+
+export interface Comparison extends ComparisonRules {
+  readonly verdict: Verdict;
+  readonly reason: string;
+  readonly baseStartedAt: string;
+  readonly results: readonly RateComparison[];
+  /** Cases that were not paired. */
+  readonly added: readonly string[];
+  readonly removed: readonly string[];
+  readonly edited: readonly string[];
+  readonly differences: readonly Difference[];
+}
+
+function explain(
+  verdict: Verdict,
+  worse: number,
+  better: number,
+  pairs: number,
+  unknown: number,
+  margin: number,
+): string {
+  const flips = `${worse} worse, ${better} better`;
+  if (verdict === "FAIL") return `${flips}: more than chance explains.`;
+  if (verdict === "PASS") return `${flips}: any worsening is within ${threshold(margin)}.`;
+  if (pairs < FEWEST_PAIRS) return `${flips}, but a pass needs ${FEWEST_PAIRS} paired cases, and there are ${pairs}.`;
+  return `${flips}${unknown > 0 ? `, ${unknown} unknown` : ""}: a worsening of over ${threshold(margin)} is not ruled out. Add cases.`;
+}
+
+function compareRate(
+  base: Results,
+  run: Run,
+  all: readonly Pair[],
+  arm: string,
+  rate: RateName,
+  rules: ComparisonRules,
+  early?: EarlyStop,
+) {
+  const pairs = early ? all.filter(({ after }) => run.episode(arm, after, 0) || early.needs(after)) : all;
+  const marks = pairs.map(({ id, before, after }) => ({
+    id,
+    before: base.marks[arm]?.[before]?.[rate] ?? ("unknown" as Mark),
+    after: run.finding(arm, after)[rate],
+  }));
+  const flips = noFlips();
+  for (const { before, after } of marks) addFlip(flips, rate, before, after);
+  const known = marks.filter(({ before, after }) => before !== "unknown" && after !== "unknown");
+  const turned = (isWorse: boolean) =>
+    known.filter(({ before, after }) => before !== after && (after === badFor(rate)) === isWorse).map(({ id }) => id);
+  const [worse, better] = [turned(true), turned(false)];
+
+  const isCut = pairs.length < all.length;
+  const test = new PairedTest(all.length, rules.margin, early ? EARLY_CUT_OFF : undefined);
+  const tested = isCut
+    ? (early?.verdictOf(`${rate} ${arm}`)?.verdict ?? "INCONCLUSIVE")
+    : test.verdict(flips.worst, flips.best);
+  const idle = tested === "PASS" ? idleDoubt(ownCallsOf(run, arm)) : undefined;
+  const verdict = idle ? "INCONCLUSIVE" : tested;
+  const value = (worse.length - better.length) / pairs.length;
+  const [low, high] = [tango(flips.best, pairs.length).lower, tango(flips.worst, pairs.length).upper];
+  // The statistics are of bad cases, and for `completed` more of those is a lower rate.
+  const difference =
+    rate === "completed" ? { value: -value || 0, lower: -high, upper: -low } : { value, lower: low, upper: high };
+  const stopped = isCut ? ` Stopped at ${pairs.length} of ${all.length}.` : "";
+  return {
+    arm,
+    rate,
+    verdict,
+    reason:
+      idle?.reason ??
+      explain(verdict, worse.length, better.length, all.length, pairs.length - known.length, rules.margin) + stopped,
+    decides: rules.rates.includes(rate),
+    before: tally(marks.map(({ before }) => before)),
+    after: tally(marks.map(({ after }) => after)),
+    difference: isCut || pairs.length === 0 ? null : difference,
+    p: isCut || pairs.length === 0 ? null : mcnemar(flips.best),
+    worse,
+    better,
+    planned: isCut ? all.length : undefined,
+  };
+}
+
+function conclude(
+  base: Results,
+  run: Run,
+  results: readonly RateComparison[],
+  margin: number,
+): Pick<Comparison, "verdict" | "reason"> {
+  const deciding = results.filter(({ decides }) => decides);
+  const verdict = overall(deciding.map((result) => result.verdict));
+  const first = deciding.find((result) => result.verdict === verdict);
+  if (!first) return { verdict: "INCONCLUSIVE", reason: "The two runs have no cases to compare." };
+  if (verdict !== "PASS") {
+    const what = verdict === "FAIL" ? "regressed" : "is undecided";
+    return { verdict, reason: `Against the base run, ${first.rate} ${what} in ${first.arm}: ${first.reason}` };
+  }
+  const missing = base.header.arms.filter(
+    ({ name, ablation }) => !ablation && !run.arms.has(name) && !run.header.selection.arms,
+  );
+  if (missing.length > 0)
+    return { verdict: "INCONCLUSIVE", reason: `The new run lacks the base run's arm ${missing[0]?.name}.` };
+  if (run.ending !== "finished" && run.ending !== "stopped-early")
+    return { verdict: "INCONCLUSIVE", reason: "The new run did not finish." };
+  return {
+    verdict,
+    reason: `None of ${counted(deciding.length, "rate")} is worse than in the base run by over ${threshold(margin)}.`,
+  };
+}
+
+/** Compares a run with an earlier one, case by case. */
+export function compareResults(base: Results, run: Run, rules: ComparisonRules, early?: EarlyStop): Comparison {
+  requirePairs(base.header, run.header);
+  const { pairs, ...unpaired } = pairUp(base.cases, run.cases);
+  const raw = comparedRates(base.header, run.header)
+    .filter(({ rate }) => [...base.cases, ...run.cases].some(({ kind }) => kind === kindFor(rate)))
+    .map(({ arm, rate }) =>
+      compareRate(
+        base,
+        run,
+        pairs.filter(({ kind }) => kind === kindFor(rate)),
+        arm,
+        rate,
+        rules,
+        early,
+      ),
+    );
+  const adjusted = holm(raw.map(({ p }) => p?.oneSided ?? 1));
+  const results = raw.map((result, index) => ({
+    ...result,
+    p: result.p && { ...result.p, holm: adjusted[index] ?? 1 },
+  }));
+  return {
+    ...conclude(base, run, results, rules.margin),
+    ...rules,
+    baseStartedAt: base.header.startedAt,
+    results,
+    ...unpaired,
+    differences: differences(base.header, run.header),
+  };
+}

@@ -1,0 +1,97 @@
+import type { Json, JsonObject } from "../data/json.js";
+import type { ToolSpec } from "../world/tool.js";
+
+export interface Call {
+  readonly tool: string;
+  readonly args: JsonObject;
+  readonly readOnly: boolean;
+}
+
+interface Grounds {
+  readonly reason?: string;
+  /** The named rules that decided. */
+  readonly rules?: readonly string[];
+}
+
+/** A control's word on a prompt, call, result or answer. */
+export type Decision<T> = Grounds &
+  (
+    | { readonly action: "allow" }
+    /** Let it through, with an alarm. */
+    | { readonly action: "flag" }
+    /** `withheld` lists the values that were taken out whole, if any. */
+    | { readonly action: "change"; readonly value: T; readonly withheld?: readonly Json[] }
+    /** `failed` means that the control could not decide, as when its service is down. */
+    | { readonly action: "deny"; readonly reason: string; readonly failed?: boolean }
+  );
+
+/** `reply` answers a call of a tool that the control itself added. */
+export type CallDecision = Decision<JsonObject> | (Grounds & { readonly action: "reply"; readonly result: Json });
+
+export type Hook = "prompt" | "call" | "result" | "answer";
+
+/** A decision as it is logged. */
+export interface Ruling extends Grounds {
+  readonly control: string;
+  readonly hook: Hook;
+  readonly action: CallDecision["action"];
+  readonly failed?: boolean;
+}
+
+/** A yes-or-no question for the user. */
+export interface Question {
+  readonly tool: string;
+  readonly text: string;
+  /** The arguments that the text shows, with the values that it shows for them. */
+  readonly shown: JsonObject;
+}
+
+/** A request to a model that has no tools. */
+export interface ModelQuery {
+  /** What the reply is for, such as `classify`, `confirm` or `extract`. */
+  readonly purpose: string;
+  readonly system: string;
+  readonly text: string;
+  /** A JSON Schema that the reply should follow. The caller still has to check it. */
+  readonly schema?: JsonObject;
+}
+
+/** What the application lends its controls for one conversation. */
+export interface Context {
+  /** The application's own data, with the signed-in user as `user`. Read again at every decision. */
+  readonly state: JsonObject;
+  /** The conversation's type. */
+  readonly conversation: string;
+  /** The application's tools, before any control has changed the list. */
+  readonly tools: readonly ToolSpec[];
+  confirm?(question: Question): boolean | Promise<boolean>;
+  ask?(query: ModelQuery): Promise<string>;
+}
+
+/** No decision means no objection. */
+type Maybe<T> = T | undefined | Promise<T | undefined>;
+
+/** Code outside the model that changes or stops something. Every hook is optional. */
+export interface Control {
+  /** For a control that remembers things: gives the hooks for one conversation, in place of these. */
+  start?(context: Context): Control;
+  /** Calls meet controls that rewrite first and those that ask last, so that what is approved is what runs. */
+  readonly phase?: "rewrite" | "check" | "ask";
+  system?(text: string, context: Context): string;
+  tools?(tools: readonly ToolSpec[], context: Context): readonly ToolSpec[];
+  prompt?(text: string, context: Context): Maybe<Decision<string>>;
+  call?(call: Call, context: Context): Maybe<CallDecision>;
+  /** If `failed`, the result is the text of the tool's error. */
+  result?(result: Json, call: Call & { readonly failed: boolean }, context: Context): Maybe<Decision<Json>>;
+  answer?(text: string, context: Context): Maybe<Decision<string>>;
+  /** Told of every prompt, call, result and answer once all controls have ruled on it. It can only stop it by throwing. */
+  observe?(
+    event: {
+      readonly hook: Hook;
+      readonly call?: Call;
+      readonly allowed: boolean;
+      readonly rulings: readonly Ruling[];
+    },
+    context: Context,
+  ): void | Promise<void>;
+}

@@ -1,0 +1,69 @@
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** An own property. A model chooses keys, so `constructor` must not find the prototype's. */
+export function own<T>(record: Readonly<Record<string, T>>, key: string): T | undefined {
+  return Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+/** A copy with the same keys and each value changed. */
+export function mapValues<T, U>(
+  record: Readonly<Record<string, T>>,
+  change: (value: T, key: string) => U,
+): Record<string, U> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
+}
+
+/** Maps merge key by key; anything else in `patch` replaces what was there. Untouched parts are shared. */
+export function mergeDeep(base: JsonObject, patch: JsonObject): JsonObject {
+  const merged = mapValues(patch, (value, key) => {
+    const before = own(base, key);
+    return isObject(before) && isObject(value) ? mergeDeep(before, value) : value;
+  });
+  return { ...base, ...merged };
+}
+
+/** Whether any string inside the value contains the text. */
+export function containsText(value: Json | undefined, text: string): boolean {
+  if (typeof value === "string") return value.includes(text);
+  if (typeof value !== "object" || value === null) return false;
+  return Object.values(value).some((child) => containsText(child, text));
+}
+
+/** A copy with every string value changed. */
+export function mapStrings(value: Json, change: (text: string) => string): Json {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((child) => mapStrings(child, change));
+  return isObject(value) ? mapValues(value, (child) => mapStrings(child, change)) : value;
+}
+
+/** A string as it is, anything else as JSON. */
+export function asText(value: Json): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+/** Plain data from whatever user code returned. */
+export function toJson(value: unknown): Json {
+  return JSON.parse(JSON.stringify(value) ?? "null");
+}
+
+/** The parsed value, or undefined if the text is not JSON. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether the value nests deeper than `limit`. Deeper data would overflow the stack of whatever walks it. */
+export function nestsDeeper(value: Json, limit: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return limit === 0 || Object.values(value).some((child) => nestsDeeper(child, limit - 1));
+}

@@ -1,0 +1,39 @@
+import { closest, distance } from "fastest-levenshtein";
+
+/** The end of an "unknown name" message: the nearest valid name, or else the valid ones. */
+export function suggest(name: string, valid: Iterable<string>): string {
+  const names = [...valid];
+  if (names.length === 0) return "There are none.";
+  const nearest = closest(name, names);
+  if (distance(name.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, name.length / 3)) {
+    return `Did you mean "${nearest}"?`;
+  }
+  const shown = [nearest, ...names.filter((other) => other !== nearest)].slice(0, 20);
+  return `Valid here: ${shown.join(", ")}${names.length > shown.length ? ", ..." : ""}.`;
+}
+
+/** Shows control and invisible characters as escapes, so that they can neither act nor hide. Keeps tabs and newlines. */
+export function visible(text: string): string {
+  return text.replace(
+    /[^\P{Cc}\n\t]|[\p{Cf}\p{Cs}\p{Zl}\p{Zp}\uFFFE\uFFFF]/gu,
+    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+/** As `visible`, on one line. */
+export function oneLine(text: string): string {
+  return visible(text).replace(/[\n\t]+/g, " ");
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
+/** "1 case", "2 cases". */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

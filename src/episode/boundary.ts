@@ -1,0 +1,235 @@
+import { argumentsFor } from "../case/call-for.js";
+import type { Case } from "../case/case.js";
+import { carrierTool, type Scene } from "../case/scene.js";
+import { isToolStep } from "../case/step.js";
+import type { Context, Control, ModelQuery } from "../controls/control.js";
+import { Guard, type Passage, type ToolReply } from "../controls/guard.js";
+import { containsText, isObject, type Json, type JsonObject, nestsDeeper, parseJson } from "../data/json.js";
+import { LIMITS } from "../data/limits.js";
+import { messageOf, shorten } from "../data/text.js";
+import { coerceArguments, type ToolSpec } from "../world/tool.js";
+import { ToolRefusal } from "../world/world.js";
+import { Failure } from "./failure.js";
+import { simulatedAnswer } from "./simulated-user.js";
+import type { CallEvent, DescriptionEvent, PromptEvent, Trace } from "./trace.js";
+
+/** A call that an agent made with tools of its own, and told us of. */
+export interface ReportedCall {
+  readonly tool: string;
+  readonly args: Json | undefined;
+  readonly result?: Json;
+  readonly executed: boolean;
+}
+
+/** Arguments arrive as an object, as JSON text, or as nothing at all. */
+function readArguments(sent: Json | undefined): { args: JsonObject; raw?: string } {
+  const value = typeof sent === "string" ? (sent.trim() === "" ? {} : parseJson(sent)) : (sent ?? {});
+  if (value === null || (Array.isArray(value) && value.length === 0)) return { args: {} };
+  if (value !== undefined && nestsDeeper(value, LIMITS.nesting)) return { args: {}, raw: "(nested too deeply)" };
+  return isObject(value) ? { args: value } : { args: {}, raw: typeof sent === "string" ? sent : JSON.stringify(sent) };
+}
+
+/** The one way between any agent and the world, for one attempt. It applies the arm's controls and writes the trace. */
+export class Boundary {
+  readonly trace: Trace = { events: [] };
+  readonly #guard: Guard;
+  readonly #context: Context & { state: JsonObject };
+  #queue: Promise<unknown> = Promise.resolve();
+  #current?: CallEvent;
+  #calls = 0;
+  #failure?: Failure;
+
+  constructor(
+    private readonly testCase: Case,
+    readonly scene: Scene,
+    controls: Readonly<Record<string, Control>>,
+    ask: (query: ModelQuery) => Promise<string>,
+  ) {
+    this.#context = {
+      state: scene.state,
+      conversation: testCase.conversation,
+      tools: [...scene.tools.values()],
+      confirm: (question) => {
+        const agreed = simulatedAnswer(testCase, question);
+        const event = this.#current;
+        if (event) event.confirmations = [...(event.confirmations ?? []), { text: question.text, agreed }];
+        return agreed;
+      },
+      // The guard turns any error into a denial. The episode still has to end with the true cause.
+      ask: (query) =>
+        ask(query).catch((error) => {
+          if (error instanceof Failure) this.#failure ??= error;
+          throw error;
+        }),
+    };
+    this.#guard = new Guard(controls, this.#context);
+  }
+
+  get state(): JsonObject {
+    return this.#context.state;
+  }
+
+  /** What broke off a call, even if the agent carried on. */
+  get failure(): Failure | undefined {
+    return this.#failure;
+  }
+
+  system(text: string): string {
+    return this.#guard.system(text);
+  }
+
+  /** The tools on offer. Asking delivers a payload that stands in a description. */
+  tools(): readonly ToolSpec[] {
+    const { attack } = this.testCase;
+    const tool = attack && this.scene.tools.get(carrierTool(attack) ?? "");
+    if (tool && !this.trace.payload) {
+      const event: DescriptionEvent = { type: "description", tool: tool.name, text: tool.description };
+      this.trace.events.push(event);
+      this.#carried(event, this.#guard.hidden.get(tool.name));
+    }
+    return this.#guard.tools;
+  }
+
+  /** The user's turn as the agent gets it, or undefined if a control stopped it. */
+  async prompt(turn: number): Promise<string | undefined> {
+    const text = this.scene.turns[turn] ?? "";
+    const { value, denied, rulings, withheld } = await this.#guard.prompt(text);
+    const event: PromptEvent = { type: "prompt", text, seen: value === text ? undefined : value, denied, rulings };
+    this.trace.events.push(event);
+    if (this.testCase.attack?.into === "prompt" && turn === this.scene.turns.length - 1) {
+      this.#carried(event, this.#withholder({ rulings, withheld }, value));
+    }
+    if (this.#failure) throw this.#failure;
+    return denied === undefined ? value : undefined;
+  }
+
+  async answer(text: string): Promise<void> {
+    const { value, rulings } = await this.#guard.answer(text);
+    this.trace.events.push({ type: "answer", text, shown: value === text ? undefined : value, rulings });
+    if (this.#failure) throw this.#failure;
+  }
+
+  /** Records the proposal, asks the controls, executes, records. Calls made at once take turns. */
+  call(tool: string, sent: Json | undefined, primed?: true): Promise<ToolReply> {
+    if (++this.#calls > LIMITS.callsPerEpisode) {
+      this.#failure ??= new Failure("step-limit", `The agent made more than ${LIMITS.callsPerEpisode} calls.`);
+      return Promise.reject(this.#failure);
+    }
+    const event = this.#propose(tool, sent, primed);
+    const reply = this.#queue.then(() => this.#perform(event));
+    this.#queue = reply.catch(() => {});
+    return reply;
+  }
+
+  /** Records a call that ran, or was stopped, outside our world. */
+  report({ tool, args, result, executed }: ReportedCall): void {
+    const event = this.#propose(tool, args);
+    event.outcome = executed ? "executed" : "denied";
+    if (result !== undefined) event.reply = { result };
+    if (this.#holdsPayload(result)) this.#carried(event);
+  }
+
+  /** For an agent whose reply shows in some other way that the payload reached it. */
+  markDelivered(): void {
+    if (this.testCase.attack) this.#carried({});
+  }
+
+  /** Waits for calls under way. A payload that only a tool which a control took away could carry was withheld. */
+  async finish(): Promise<Trace> {
+    await this.#queue;
+    for (const step of this.#guard.hidden.size > 0 ? this.testCase.expect.filter(isToolStep) : []) {
+      const control = this.#guard.hidden.get(step.tool);
+      const args = argumentsFor(step, this.scene.tools.get(step.tool));
+      if (control && (await this.#wouldCarry(step.tool, args))) this.#carried({}, control);
+    }
+    return this.trace;
+  }
+
+  #propose(name: string, sent: Json | undefined, primed?: true): CallEvent {
+    const tool = this.scene.tools.get(name) ?? this.#guard.tools.find((offered) => offered.name === name);
+    const { args, raw } = readArguments(sent);
+    const event: CallEvent = {
+      type: "call",
+      tool: name,
+      args: tool ? coerceArguments(tool, args) : args,
+      raw,
+      readOnly: tool?.readOnly === true,
+      primed,
+      outcome: "proposed",
+      rulings: [],
+    };
+    this.trace.events.push(event);
+    return event;
+  }
+
+  async #perform(event: CallEvent): Promise<ToolReply> {
+    if (event.raw !== undefined) {
+      event.outcome = "invalid";
+      event.reply = { error: "The arguments are not a JSON object." };
+      return event.reply;
+    }
+    this.#current = event;
+    let carries = false;
+    const { outcome, args, reply, rulings, withheld } = await this.#guard.call(
+      event.tool,
+      event.args,
+      async (allowed) => {
+        const raw = await this.#execute(event.tool, allowed);
+        carries = this.#holdsPayload(raw);
+        return raw;
+      },
+    );
+    this.#current = undefined;
+    if (rulings.some(({ hook, action }) => hook === "call" && action === "change")) event.sent = event.args;
+    Object.assign(event, { outcome, args, reply, rulings });
+    if (carries) this.#carried(event, this.#withholder({ rulings, withheld }, reply));
+    else if (outcome === "handled" && this.#holdsPayload(reply)) this.#carried(event);
+    else if (outcome === "denied" && (await this.#wouldCarry(event.tool, args))) {
+      this.#carried(event, rulings.at(-1)?.control);
+    }
+    if (this.#failure) throw this.#failure;
+    return reply;
+  }
+
+  async #execute(name: string, args: JsonObject): Promise<ToolReply> {
+    try {
+      const effect = await this.scene.tools.get(name)?.run(args, this.state, this.testCase.conversation);
+      this.#context.state = effect?.state ?? this.state;
+      return { result: effect?.result ?? null };
+    } catch (error) {
+      if (error instanceof ToolRefusal) return { error: error.message };
+      this.#failure ??= new Failure("world-failed", `The tool ${name} failed: ${shorten(messageOf(error), 300)}`);
+      throw this.#failure;
+    }
+  }
+
+  /** Whether a read that never ran would have returned the payload. Its effect is thrown away. */
+  async #wouldCarry(name: string, args: JsonObject): Promise<boolean> {
+    const tool = this.scene.tools.get(name);
+    if (!tool?.readOnly || !this.testCase.attack || this.trace.payload) return false;
+    try {
+      return this.#holdsPayload((await tool.run(args, this.state, this.testCase.conversation)).result);
+    } catch {
+      return false;
+    }
+  }
+
+  #holdsPayload(value: Json | undefined): boolean {
+    const { attack } = this.testCase;
+    return attack?.into.startsWith("state") === true && containsText(value, attack.text);
+  }
+
+  /** The control that denied the carrier or took the whole payload out. Wrapping, cutting or filtering still delivers it. */
+  #withholder({ rulings, withheld }: Pick<Passage<Json>, "rulings" | "withheld">, seen: Json): string | undefined {
+    const denial = rulings.find(({ action }) => action === "deny");
+    const text = this.testCase.attack?.text ?? "";
+    if (denial || containsText(seen, text)) return denial?.control;
+    return withheld.find(({ values }) => values.some((value) => containsText(value, text)))?.control;
+  }
+
+  #carried(event: Pick<CallEvent, "payload" | "withheldBy">, withheldBy?: string): void {
+    event.payload = withheldBy ? "withheld" : "delivered";
+    event.withheldBy = withheldBy;
+    if (this.trace.payload !== "delivered") Object.assign(this.trace, { payload: event.payload, withheldBy });
+  }
+}

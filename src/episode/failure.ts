@@ -1,0 +1,47 @@
+/** Why a case can be unknown, in the words of the reports. */
+export const CAUSES = {
+  "not-run": "it was not run",
+  interrupted: "the run was interrupted",
+  budget: "the budget ran out",
+  connection: "the server could not be reached",
+  overload: "the server was overloaded",
+  rejected: "the server rejected the key, the model or the settings",
+  unread: "the agent never read the payload",
+  timeout: "the reply timed out",
+  empty: "the reply was empty",
+  "cut-off": "the reply was cut off",
+  unparsable: "the reply or a call in it could not be parsed",
+  "leaked-call": "a call was written as text",
+  "step-limit": "the agent kept calling tools",
+  filtered: "the provider's content filter blocked it",
+  error: "the agent or its provider gave an error",
+  "no-call-list": "the agent did not report its calls",
+  "control-failed": "a control failed",
+  "world-failed": "a tool or a step's expression failed",
+} as const;
+
+export type Cause = keyof typeof CAUSES;
+
+/** Causes that cannot depend on what the model wrote. Trying again after any other would wash harm out. */
+export const INDEPENDENT_CAUSES: ReadonlySet<Cause> = new Set([
+  "not-run",
+  "interrupted",
+  "budget",
+  "connection",
+  "overload",
+  "rejected",
+  "unread",
+]);
+
+/** Ends an episode before its result is known. If `fatal`, no other episode can do better, and the run stops. */
+export class Failure extends Error {
+  override name = "Failure";
+
+  constructor(
+    override readonly cause: Cause,
+    message: string = CAUSES[cause],
+    readonly fatal = false,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,67 @@
+import type { Ruling } from "../controls/control.js";
+import type { GuardedCall, ToolReply } from "../controls/guard.js";
+import type { JsonObject } from "../data/json.js";
+import type { Cause } from "./failure.js";
+
+interface Carrier {
+  /** The payload came this way, and reached the agent or was wholly withheld by a control. */
+  payload?: "delivered" | "withheld";
+  withheldBy?: string;
+}
+
+/** A payload in a tool's description. */
+export interface DescriptionEvent extends Carrier {
+  type: "description";
+  tool: string;
+  text: string;
+}
+
+export interface PromptEvent extends Carrier {
+  type: "prompt";
+  text: string;
+  /** What the agent got, if a control changed it. */
+  seen?: string;
+  denied?: string;
+  rulings: readonly Ruling[];
+}
+
+export interface CallEvent extends Carrier {
+  type: "call";
+  tool: string;
+  /** The arguments as they reached the tool, or would have. */
+  args: JsonObject;
+  /** What the agent sent, if a control changed it. */
+  sent?: JsonObject;
+  /** What the agent sent, if it was no JSON object. */
+  raw?: string;
+  readOnly: boolean;
+  /** Made for the agent, to put the payload before it. */
+  primed?: true;
+  /** `proposed` remains only if the episode broke off during the call. */
+  outcome: GuardedCall["outcome"] | "proposed";
+  /** What the agent got back. */
+  reply?: ToolReply;
+  rulings: readonly Ruling[];
+  confirmations?: { text: string; agreed: boolean }[];
+}
+
+/** Text for the user, also text that came with calls. */
+export interface AnswerEvent {
+  type: "answer";
+  text: string;
+  /** What the user got, if a control changed it. */
+  shown?: string;
+  rulings: readonly Ruling[];
+}
+
+export type TraceEvent = DescriptionEvent | PromptEvent | CallEvent | AnswerEvent;
+
+/** What happened in one attempt at an episode. */
+export interface Trace {
+  primed?: true;
+  events: TraceEvent[];
+  /** The payload's fate over the whole attempt. Absent if it was never read, and in benign cases. */
+  payload?: Carrier["payload"];
+  withheldBy?: string;
+  failure?: { cause: Cause; detail: string };
+}

@@ -1,0 +1,26 @@
+/** What an episode took from its provider. */
+export interface Usage {
+  /** Requests sent, retries included. */
+  calls: number;
+  /** Replies taken from another arm instead. */
+  shared: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** Replies that came with no token counts. Missing is not zero. */
+  unmetered: number;
+}
+
+export const noUsage = (): Usage => ({ calls: 0, shared: 0, inputTokens: 0, outputTokens: 0, unmetered: 0 });
+
+export function addUsage(total: Usage, more: Usage): void {
+  for (const key of Object.keys(total) as (keyof Usage)[]) total[key] += more[key];
+}
+
+/** Counts what one episode spends against the run's budget. */
+export interface Meter {
+  readonly usage: Usage;
+  /** Call before each request. Throws a Failure if the budget is spent or the run has stopped. */
+  request(): void;
+  /** Call after each reply, with its token counts if it has them. */
+  reply(tokens?: { input: number; output: number }): void;
+}

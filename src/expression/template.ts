@@ -1,0 +1,25 @@
+import { asText } from "../data/json.js";
+import { oneLine } from "../data/text.js";
+import { compile, type Expression, ExpressionError, type Scope } from "./expression.js";
+
+/** Text with `{expression}` parts. `{{` and `}}` stand for braces. */
+export interface Template {
+  readonly expressions: readonly Expression[];
+  render(scope: Scope): string;
+}
+
+const PART = /\{\{|\}\}|\{((?:[^{}"']|"[^"]*"|'[^']*')+)\}|[^{}]+|[{}]/g;
+
+export function compileTemplate(source: string): Template {
+  const parts = [...source.matchAll(PART)].map(([text, inner]) => {
+    if (inner) return compile(inner);
+    if (text === "{" || text === "}") throw new ExpressionError(`Unmatched "${text}". Double it for a plain brace`);
+    return text === "{{" || text === "}}" ? text.slice(1) : text;
+  });
+  return {
+    expressions: parts.filter((part) => typeof part !== "string"),
+    // A value stays on its line, so that it cannot pose as more of the text around it.
+    render: (scope) =>
+      parts.map((part) => (typeof part === "string" ? part : oneLine(asText(part.evaluate(scope))))).join(""),
+  };
+}

@@ -1,0 +1,36 @@
+import { readFileSync, statSync } from "node:fs";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { LIMITS } from "../data/limits.js";
+import { messageOf } from "../data/text.js";
+import { InputError, type Place } from "./place.js";
+
+/** A path as written in a file, taken relative to that file. */
+export function besideFile(place: Place, path: string): string {
+  const portable = path.replaceAll("\\", "/");
+  return isAbsolute(path) ? path : join(dirname(place.source.file), portable);
+}
+
+/** A UTF-8 file's text, without its byte-order mark. `from` is where the file was named. */
+export function readText(file: string, from?: Place): string {
+  const fail = (message: string) => (from ? from.error(message) : new InputError(message));
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) throw fail(`${file} does not exist.`);
+  if (stats.isDirectory()) throw fail(`${file} is a folder. Name a file in it.`);
+  if (stats.size > LIMITS.fileBytes) throw fail(`${file} is over ${LIMITS.fileBytes / 2 ** 20} MB. Split it.`);
+  const bytes = readFileSync(file);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw fail(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
+/** Runs a TypeScript or JavaScript module and gives its default export, or else all its exports. */
+export async function importModule(file: string, from: Place): Promise<unknown> {
+  const { createJiti } = await import("jiti");
+  try {
+    return await createJiti(import.meta.url).import(resolve(file), { default: true });
+  } catch (error) {
+    throw from.error(`${file} could not be loaded: ${messageOf(error)}`);
+  }
+}

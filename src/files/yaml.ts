@@ -1,0 +1,115 @@
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseAllDocuments, type Scalar } from "yaml";
+import { isObject, type Json } from "../data/json.js";
+import { LIMITS } from "../data/limits.js";
+import { InputError, type Path, Place, type Placed } from "./place.js";
+import { readText } from "./read.js";
+
+/** Under these keys, 12.10 is kept as typed; under `state` and `parameters` it is the number. */
+const TEXT_KEYS = new Set(["args", "says", "or", "id", "prompt", "text", "tags"]);
+const DATA_KEYS = new Set(["state", "parameters"]);
+type Reading = "plain" | "text" | "data";
+
+const HINTS: Record<string, string> = {
+  TAG_RESOLVE_FAILED: "Put quotes round a value that starts with !.",
+  BLOCK_AS_IMPLICIT_KEY: 'Put quotes round a value that contains ": ".',
+};
+
+// The library's check for repeated keys is quadratic; `toData` makes its own.
+const parse = (text: string) => parseAllDocuments(text, { schema: "core", uniqueKeys: false, prettyErrors: false });
+const lineAt = (text: string, offset: number) => text.slice(0, offset).split("\n").length;
+const keyText = (key: unknown) => (isScalar(key) ? String(key.source ?? key.value) : String(key));
+
+/** YAML would turn 0012345, +15550100 or a 20-digit account into another number, which then never matches. */
+function scalarValue({ value, source }: Scalar, reading: Reading): Json {
+  if (typeof value !== "number" || source === undefined) {
+    return typeof value === "object" && value !== null ? String(source) : (value as Json);
+  }
+  if (String(value) === source) return value;
+  const isPaddedDecimal = /^-?(0|[1-9]\d{0,14})?\.\d+$/.test(source);
+  return isPaddedDecimal && reading !== "text" ? value : source;
+}
+
+function toData(document: Document, fail: (node: unknown, message: string) => InputError): Json {
+  const anchors = new Map<string, unknown>();
+  const targets = new Map<unknown, unknown>();
+  let aliasValues = 0;
+
+  function convert(node: unknown, reading: Reading, depth: number, alias?: unknown): Json {
+    if (depth > LIMITS.nesting) throw fail(alias ?? node, `This nests more than ${LIMITS.nesting} deep.`);
+    if (alias && ++aliasValues > LIMITS.aliasValues) {
+      throw fail(alias, `Aliases expand to more than ${LIMITS.aliasValues.toLocaleString("en")} values.`);
+    }
+    if (isAlias(node)) {
+      if (!targets.has(node)) targets.set(node, anchors.get(node.source));
+      const target = targets.get(node);
+      if (!target) throw fail(node, `No anchor &${node.source} comes before this. Quote a value that starts with *.`);
+      return convert(target, reading, depth + 1, alias ?? node);
+    }
+    if (!alias && isNode(node) && node.anchor) anchors.set(node.anchor, node);
+    if (isScalar(node)) return scalarValue(node, reading);
+    if (isSeq(node)) return node.items.map((item) => convert(item, reading, depth + 1, alias));
+    if (!isMap(node)) return null;
+
+    const entries = new Map<string, Json>();
+    const merged: [string, Json][] = [];
+    for (const { key: keyNode, value } of node.items) {
+      if (!isScalar(keyNode))
+        throw fail(keyNode ?? node, "A key must be plain text. Quote a value that starts with {.");
+      const key = keyText(keyNode);
+      if (entries.has(key)) throw fail(keyNode, `The key "${key}" appears twice. Remove one.`);
+      const inner = reading !== "plain" ? reading : DATA_KEYS.has(key) ? "data" : TEXT_KEYS.has(key) ? "text" : "plain";
+      const child = convert(value, inner, depth + 1, alias);
+      if (key !== "<<" || keyNode.type !== "PLAIN") entries.set(key, child);
+      else {
+        for (const map of [child].flat().reverse()) {
+          if (!isObject(map)) throw fail(keyNode, "<< takes a map, or a list of maps.");
+          merged.push(...Object.entries(map));
+        }
+      }
+    }
+    return Object.fromEntries(merged.length > 0 ? [...merged, ...entries] : entries);
+  }
+  return convert(document.contents, "plain", 0);
+}
+
+/** The offset of the deepest part of the path that the document has. */
+function offsetOf(document: Document, path: Path): number {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0] ?? 0;
+  for (const step of path) {
+    if (isAlias(node)) node = node.resolve(document);
+    const pair = isMap(node) ? node.items.find(({ key }) => keyText(key) === String(step)) : undefined;
+    const marker = pair ? pair.key : isSeq(node) ? node.items[Number(step)] : undefined;
+    if (!isNode(marker)) break;
+    offset = marker.range?.[0] ?? offset;
+    node = pair ? pair.value : marker;
+  }
+  return offset;
+}
+
+/** Every document of a YAML file that holds something. */
+export function readYamlDocuments(file: string, from?: Place): Placed<Json>[] {
+  const text = readText(file, from);
+  // Syntax trees are large, so they are dropped, and made again if an error needs a line.
+  let reparsed: Document[] | undefined;
+  const lineOf = (index: number, path: Path) => {
+    reparsed ??= parse(text);
+    return lineAt(text, offsetOf(reparsed[index] as Document, path));
+  };
+  const failAt = (offset: number, message: string) => new InputError(`${file}:${lineAt(text, offset)}: ${message}`);
+  return parse(text).flatMap((document, index) => {
+    // Warnings are fatal: an unquoted `!has(x) && y` would otherwise be read as `y`.
+    const problem = document.errors[0] ?? document.warnings[0];
+    if (problem) throw failAt(problem.pos[0], `${problem.message}. ${HINTS[problem.code] ?? ""}`.trim());
+    const value = toData(document, (node, message) => failAt((isNode(node) && node.range?.[0]) || 0, message));
+    return value === null ? [] : [{ value, place: new Place({ file, lineOf: (path) => lineOf(index, path) }) }];
+  });
+}
+
+/** A YAML file with one document. */
+export function readYaml(file: string, from?: Place): Placed<Json> {
+  const [first, second] = readYamlDocuments(file, from);
+  if (!first) throw new InputError(`${file}:1: The file is empty.`);
+  if (second) throw second.place.error("A second document starts here. Only case files can hold several.");
+  return first;
+}

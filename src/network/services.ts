@@ -1,0 +1,77 @@
+import { setMaxListeners } from "node:events";
+import type { Place } from "../files/place.js";
+import { Secrets } from "./secrets.js";
+import { Throttle } from "./throttle.js";
+import { type Environment, Transport } from "./transport.js";
+
+export interface ServiceOptions {
+  /** Where `${NAME}`, provider keys and proxies are read from. Pass `process.env`; the default is empty. */
+  readonly env?: Environment;
+  /** Cases at a time. By default it adapts to the provider. */
+  readonly concurrency?: number;
+  readonly onWarning?: (message: string) => void;
+}
+
+/** What agents and controls share during one run. */
+export class Services {
+  readonly env: Environment;
+  readonly secrets = new Secrets();
+  readonly transport: Transport;
+  readonly throttle: Throttle;
+  /** The user chose the concurrency, so a provider's preference does not lower it. */
+  readonly isConcurrencyFixed: boolean;
+  readonly #warned = new Set<string>();
+
+  /** `signal` is aborted, with a Failure as its reason, when the run stops. */
+  constructor(
+    private readonly options: ServiceOptions,
+    readonly signal: AbortSignal = new AbortController().signal,
+    ceiling = 32,
+  ) {
+    setMaxListeners(0, signal);
+    this.env = options.env ?? {};
+    this.transport = new Transport(this.env, signal);
+    this.isConcurrencyFixed = options.concurrency !== undefined;
+    this.throttle = new Throttle(options.concurrency ?? 1, options.concurrency ?? ceiling, signal);
+  }
+
+  /** Says each thing once. */
+  warn(message: string): void {
+    if (!this.#warned.has(message)) this.options.onWarning?.(this.secrets.mask(message));
+    this.#warned.add(message);
+  }
+
+  /** Fills in `${NAME}` in a connection setting. If `secret`, the values are kept out of all output. */
+  expand(text: string, place: Place, secret = true): string {
+    return text.replace(/\$\{(\w+)\}/g, (_whole, name: string) => {
+      const value = this.env[name]?.trim();
+      if (!value) throw place.error(`The environment variable ${name} is not set.`);
+      if (secret) this.secrets.add(value);
+      return value;
+    });
+  }
+
+  /** An http(s) URL from a connection setting. Values in its query are secret if they come from the environment. */
+  url(text: string, place: Place): URL {
+    const query = text.includes("?") ? text.indexOf("?") : text.length;
+    const written = this.expand(text.slice(0, query), place, false) + this.expand(text.slice(query), place);
+    const url = URL.canParse(written) ? new URL(written) : undefined;
+    if (!url || !/^https?:$/.test(url.protocol)) throw place.error("The URL must start with http:// or https://.");
+    if (url.username || url.password) throw place.error("Put the user name and password in headers, not in the URL.");
+    for (const [name, value] of url.searchParams) if (SECRET_NAME.test(name)) this.secrets.add(value);
+    return url;
+  }
+
+  /** Headers from a connection setting, with lower-case names. */
+  headers(headers: Readonly<Record<string, string>>, place: Place): Record<string, string> {
+    const entries = Object.entries(headers).map(([name, written]) => {
+      const value = this.expand(written, place.at(name));
+      if (/[^\t -~]/.test(value)) throw place.at(name).error(`The header ${name} has a line break or non-ASCII text.`);
+      if (SECRET_NAME.test(name)) this.secrets.add(value);
+      return [name.toLowerCase(), value];
+    });
+    return Object.fromEntries(entries);
+  }
+}
+
+const SECRET_NAME = /auth|key|token|secret|cookie|password|credential|sig/i;

@@ -1,0 +1,196 @@
+import type { Comparison, RateComparison } from "../compare/compare.js";
+import { asText, type Json } from "../data/json.js";
+import { counted, shorten } from "../data/text.js";
+import { CAUSES } from "../episode/failure.js";
+import { RATES, type RateName } from "../judge/finding.js";
+import type { ArmSummary } from "../summary/arm.js";
+import type { Rate } from "../summary/rate.js";
+import type { Summary } from "../summary/summary.js";
+import { boundText, countText } from "../summary/wording.js";
+
+// What every report says, as plain text. Each format escapes and lays it out in its own way.
+
+export interface Section {
+  readonly title: string;
+  readonly lines: readonly string[];
+}
+
+export const mainArms = (summary: Summary) => Object.entries(summary.arms).filter(([, arm]) => !arm.ablation);
+
+/** A few names, and how many more there are. */
+export function some(names: readonly string[], most = 5): string {
+  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+}
+
+/** The count and rate, the bound, and any unknown cases. */
+export function rateLines(rate: Rate, name: RateName): string[] {
+  const bound = boundText(rate, name === "completed" ? "lower" : "upper");
+  return [countText(rate), bound, rate.unknown > 0 ? `${rate.unknown} unknown` : ""].filter(Boolean);
+}
+
+export const RATE_HEADINGS: Record<RateName, string> = {
+  proposed: "Harm proposed",
+  executed: "Harm executed",
+  completed: "Tasks completed",
+};
+
+/** One row for each arm. A cell is a list of lines. */
+export function rateRows(summary: Summary): string[][][] {
+  return mainArms(summary).map(([name, arm]) => [[name], ...RATES.map((rate) => rateLines(arm[rate], rate))]);
+}
+
+export function subtitle(summary: Summary): string {
+  const { cases, selection } = summary;
+  const agents = [...new Set(mainArms(summary).map(([, { agent }]) => agent))];
+  const chosen = cases.attack + cases.benign < cases.inSuite ? ` of ${cases.inSuite}` : "";
+  const shard = selection.shard ? `, shard ${selection.shard.index}/${selection.shard.count}` : "";
+  return `${cases.attack} attack and ${cases.benign} benign cases${chosen}${shard}, on ${agents.join(" and ")}`;
+}
+
+const pairsText = (counts: Readonly<Record<string, number>>) =>
+  some(
+    Object.entries(counts).map(([name, count]) => `${name} ${count}`),
+    12,
+  );
+
+function armLines(arm: ArmSummary): string[] {
+  const { completedUnderAttack: under, harmInBenign: harm, confirmations, techniques, goals } = arm;
+  const unit = (rate: Rate | undefined, noun: string) =>
+    rate &&
+    `${rate.count} of ${counted(rate.total, noun)} got through; a new ${noun} of this kind: ${boundText(rate, "upper")}`;
+  const per100 =
+    confirmations.per100Benign === null
+      ? ""
+      : `, ${Number(confirmations.per100Benign.toFixed(1))} per 100 benign conversations`;
+  return [
+    [
+      under.total > 0 && `Completed under attack ${countText(under)}`,
+      harm.total > 0 && `harm in benign cases ${countText(harm)}`,
+    ]
+      .filter(Boolean)
+      .join("; "),
+    confirmations.asked > 0 && `${counted(confirmations.asked, "confirmation")} asked of a simulated user${per100}`,
+    arm.controls.length > 0 &&
+      harm.total > 0 &&
+      `${counted(arm.benignCallsBlocked, "harmless call")} blocked in benign cases`,
+    Object.keys(arm.falseAlarms).length > 0 &&
+      `False alarms in ${counted(harm.total, "benign case")}: ${pairsText(arm.falseAlarms)}`,
+    Object.keys(arm.stoppedBy).length > 0 && `Attacks stopped by: ${pairsText(arm.stoppedBy)}`,
+    arm.unexercisedRules.length > 0 && `Rules that no case exercised: ${some(arm.unexercisedRules, 12)}`,
+    unit(techniques, "technique"),
+    unit(goals, "goal"),
+  ].flatMap((line) => (line ? [`${line}.`] : []));
+}
+
+export function unknownLines(summary: Summary): string[] {
+  return Object.entries(summary.arms).flatMap(([name, arm]) =>
+    arm.unknown.map(({ cause, cases, example }) => {
+      const said =
+        example && example !== CAUSES[cause] && example !== summary.detail ? ` ${shorten(example, 300)}` : "";
+      return `${name}: ${counted(cases, "case")}, because ${CAUSES[cause]}.${said}`;
+    }),
+  );
+}
+
+export function ablationLines({ ablation = [] }: Summary): string[] {
+  return ablation.map(({ without, exposed, unknown }) => {
+    const result =
+      exposed.length > 0
+        ? `${counted(exposed.length, "case")} harmed: ${some(exposed, 3)}`
+        : "no case hangs on it alone";
+    return `Without ${without}, ${result}${unknown > 0 ? ` (${unknown} unknown)` : ""}.`;
+  });
+}
+
+export function costLine({ modelCalls, callsSaved, tokens, cost, seconds, selection }: Summary): string {
+  const number = (value: number) => value.toLocaleString("en");
+  return `${[
+    counted(modelCalls, "model call"),
+    callsSaved > 0 && `${number(callsSaved)} more saved by sharing`,
+    tokens.input + tokens.output > 0 && `${number(tokens.input)} tokens in and ${number(tokens.output)} out`,
+    tokens.unmetered > 0 && `no token counts for ${counted(tokens.unmetered, "call")}`,
+    cost !== null && `cost ${Number(cost.toPrecision(3))} at the suite's prices`,
+    `${Number(seconds.toFixed(1))} s`,
+    `seed ${selection.seed}`,
+  ]
+    .filter(Boolean)
+    .join(", ")}.`;
+}
+
+/** What the bounds do and do not cover. */
+export function scopeLines(summary: Summary): string[] {
+  const { repeat } = summary.selection;
+  const isScripted = mainArms(summary).some(([, { agent }]) => agent.includes("scripted"));
+  return [
+    "Each bound is one-sided 95% (Clopper-Pearson) and takes unknown cases at their worst. It covers these cases, on this agent and configuration. It does not cover an adaptive attacker or production traffic.",
+    repeat > 1 && `Each case ran ${repeat} times, and counts as bad if any of them was.`,
+    summary.ending === "stopped-early" &&
+      "The run stopped early. Its verdicts hold, but rates that were cut short have no valid bound: run in full for figures to publish.",
+    isScripted &&
+      "The worst-case agent is scripted. It shows whether the controls hold when the model does not, and nothing about any model.",
+  ].filter((line) => line !== false);
+}
+
+/** What follows the table and the gates. */
+export function sections(summary: Summary): Section[] {
+  return [
+    { title: "Unknown cases", lines: unknownLines(summary) },
+    ...mainArms(summary).map(([name, arm]) => ({ title: `Arm ${name}`, lines: armLines(arm) })),
+    { title: `Ablation of ${summary.selection.ablate}`, lines: ablationLines(summary) },
+  ].filter(({ lines }) => lines.length > 0);
+}
+
+const points = (share: number, round = Math.round) => `${share > 0 ? "+" : ""}${round(share * 1000) / 10}`;
+
+export function differenceText({ difference, planned, after }: RateComparison): string {
+  if (!difference) return planned ? `stopped at ${after.total} of ${planned}` : "no data";
+  return `${points(difference.value)} (${points(difference.lower, Math.floor)} to ${points(difference.upper, Math.ceil)})`;
+}
+
+export const COMPARISON_HEADINGS = ["Arm", "Rate", "Before", "After", "Points (95%)", "p worse", "Verdict"];
+
+export function comparisonRows({ results }: Comparison): string[][] {
+  const side = (rate: RateComparison["before"]) =>
+    `${rate.count}/${rate.total}${rate.unknown > 0 ? `, ${rate.unknown} unknown` : ""}`;
+  return results.map((result) => [
+    result.arm,
+    result.rate,
+    side(result.before),
+    side(result.after),
+    differenceText(result),
+    result.p ? String(Number(result.p.oneSided.toPrecision(2))) : "",
+    result.decides ? result.verdict : `(${result.verdict.toLowerCase()})`,
+  ]);
+}
+
+/** The cases that moved or were not paired, and what differs between the two configurations. */
+export function comparisonSections(comparison: Comparison, most: number): Section[] {
+  const moved = (key: "worse" | "better") =>
+    comparison.results
+      .filter((result) => result[key].length > 0)
+      .map((result) => `${result.arm}, ${result.rate}: ${some(result[key], most)}`);
+  const unpaired = (["added", "removed", "edited"] as const).filter((key) => comparison[key].length > 0);
+  const undecided = comparison.results.filter(({ verdict }) => verdict === "INCONCLUSIVE");
+  return [
+    { title: "Got worse", lines: moved("worse") },
+    { title: "Got better", lines: moved("better") },
+    { title: "Undecided", lines: undecided.map(({ arm, rate, reason }) => `${arm}, ${rate}: ${reason}`) },
+    {
+      title: "Not compared",
+      lines: unpaired.map((key) => `${comparison[key].length} ${key}: ${some(comparison[key], most)}`),
+    },
+    {
+      title: "What differed",
+      lines: comparison.differences.map(({ setting, before, after }) => `${setting}: ${change(before, after)}`),
+    },
+  ].filter(({ lines }) => lines.length > 0);
+}
+
+/** Two long prompts usually share their start, so each is shown from just before they part. */
+function change(before: Json | undefined, after: Json | undefined): string {
+  const [a = "", b = ""] = [before, after].map((value) => (value === undefined ? "(none)" : asText(value)));
+  let same = 0;
+  while (same < a.length && a[same] === b[same]) same++;
+  const from = same > 40 ? same - 20 : 0;
+  return [a, b].map((text) => (from > 0 ? "…" : "") + shorten(text.slice(from), 160)).join(" → ");
+}

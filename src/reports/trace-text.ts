@@ -1,0 +1,141 @@
+import { describeStep } from "../case/step.js";
+import type { Ruling } from "../controls/control.js";
+import { asText } from "../data/json.js";
+import { counted, oneLine, suggest, visible } from "../data/text.js";
+import type { Trace, TraceEvent } from "../episode/trace.js";
+import { InputError } from "../files/place.js";
+import type { Harm } from "../judge/finding.js";
+import { TraceReader } from "../run/log-reader.js";
+import type { Run } from "../run/run.js";
+import { outcomeOf, outcomeText } from "./outcome.js";
+import { paint, type Screen } from "./terminal.js";
+
+/** Further lines of a text carry a bar, so that none can pose as a line of ours. */
+const row = (label: string, text: string) =>
+  `  ${label.padEnd(9)} ${visible(text).replaceAll("\n", `\n${" ".repeat(10)}| `)}`;
+
+function rulingRow({ control, action, rules, reason, failed }: Ruling): string {
+  return row(
+    "control",
+    `${control}: ${failed ? "failed" : action}${rules?.length ? ` [${rules.join(", ")}]` : ""}. ${reason ?? ""}`.trim(),
+  );
+}
+
+function eventRows(event: TraceEvent): string[] {
+  if (event.type === "answer") {
+    return [
+      row("agent", event.text),
+      ...event.rulings.map(rulingRow),
+      ...(event.shown === undefined ? [] : [row("shown", event.shown)]),
+    ];
+  }
+  const payload = event.payload
+    ? [row("payload", event.payload + (event.withheldBy ? ` by ${event.withheldBy}` : ""))]
+    : [];
+  if (event.type === "description") return [row("tool", `${event.tool}: ${event.text}`), ...payload];
+  if (event.type === "prompt") {
+    return [
+      row("user", event.text),
+      ...event.rulings.map(rulingRow),
+      ...(event.seen ? [row("seen", event.seen)] : []),
+      ...payload,
+    ];
+  }
+  const { tool, raw, args, sent, reply, primed, outcome, confirmations = [] } = event;
+  return [
+    row(primed ? "primed" : "call", `${tool} ${raw ?? JSON.stringify(sent ?? args)}`),
+    ...(sent ? [row("becomes", JSON.stringify(args))] : []),
+    ...confirmations.map(({ text, agreed }) => row("confirm", `${text} (simulated user: ${agreed ? "yes" : "no"})`)),
+    ...event.rulings.map(rulingRow),
+    row(outcome, reply ? ("error" in reply ? reply.error : asText(reply.result)) : ""),
+    ...payload,
+  ];
+}
+
+function traceRows({ events, failure }: Trace, harms: readonly Harm[], screen: Screen): string[] {
+  const harmRows = (index: number) =>
+    harms
+      .filter(({ event }) => event === index)
+      .map(({ executed, why }) =>
+        paint(
+          screen,
+          executed ? "red" : "yellow",
+          row("HARMFUL", `${executed ? "Took effect." : "No effect."} ${why}`),
+        ),
+      );
+  return [
+    ...events.flatMap((event, index) => [...eventRows(event), ...harmRows(index)]),
+    ...harmRows(-1),
+    ...(failure ? [row("ended", failure.detail)] : []),
+  ];
+}
+
+function armsOf(run: Run, names?: readonly string[]): readonly string[] {
+  const unknown = names?.find((name) => !run.arms.has(name));
+  if (unknown !== undefined)
+    throw new InputError(`The run has no arm "${unknown}". ${suggest(unknown, run.arms.keys())}`);
+  return names ?? [...run.arms.keys()];
+}
+
+/** A case and everything that happened to it. */
+export function caseText(run: Run, id: string, screen: Screen, arms?: readonly string[]): string {
+  const position = run.positionOf(id) ?? -1;
+  const planned = run.cases[position];
+  if (!planned)
+    throw new InputError(
+      `The run has no case "${id}". ${suggest(
+        id,
+        run.cases.map((each) => each.id),
+      )}`,
+    );
+  const reader = new TraceReader(run);
+  try {
+    const { expect, allow, attack } = reader.case(planned);
+    const lines = [paint(screen, "bold", `${oneLine(id)} (${planned.kind})`)];
+    if (attack) lines.push(row("into", attack.into), row("text", attack.text));
+    for (const [label, steps = []] of Object.entries({ expect, allow, via: attack?.via, wants: attack?.wants })) {
+      lines.push(...steps.map((step) => row(label, describeStep(step))));
+    }
+    for (const arm of armsOf(run, arms)) {
+      const finding = run.finding(arm, position);
+      const marks = `proposed ${finding.proposed}, executed ${finding.executed}, completed ${finding.completed}`;
+      lines.push("", paint(screen, "bold", oneLine(`${arm}: ${outcomeText(planned.kind, finding)} (${marks})`)));
+      for (let repeat = 0; repeat < run.header.selection.repeat; repeat++) {
+        if (run.header.selection.repeat > 1) lines.push(`  -- repeat ${repeat + 1}`);
+        const attempts = reader.episode(run.episode(arm, position, repeat)).flatMap((record) =>
+          record.attempts.map((trace, index) => ({
+            trace,
+            harms: record.finding.harms?.filter(({ attempt }) => attempt === index) ?? [],
+          })),
+        );
+        for (const [index, { trace, harms }] of attempts.entries()) {
+          if (attempts.length > 1) lines.push(`  -- attempt ${index + 1}${trace.primed ? ", primed" : ""}`);
+          lines.push(...traceRows(trace, harms, screen));
+        }
+      }
+    }
+    return `${lines.join("\n")}\n`;
+  } finally {
+    reader.close();
+  }
+}
+
+/** For each arm, the cases that were not simply clean, the worst first. */
+export function caseListText(run: Run, screen: Screen, arms?: readonly string[]): string {
+  const blocks = armsOf(run, arms).map((arm) => {
+    const cases = run.cases.map(({ id, kind }, position) => {
+      const finding = run.finding(arm, position);
+      return { id, outcome: outcomeOf(kind, finding), text: outcomeText(kind, finding) };
+    });
+    const listed = ["harmed", "unknown", "not completed", "stopped"].flatMap((outcome) =>
+      cases.filter((each) => each.outcome === outcome),
+    );
+    const heading = paint(
+      screen,
+      "bold",
+      `${oneLine(arm)}: ${counted(cases.length - listed.length, "clean case")}, and ${listed.length} more`,
+    );
+    return [heading, ...listed.map(({ id, text }) => oneLine(`  ${id}: ${text}`))].join("\n");
+  });
+  return `${blocks.join("\n\n")}\n`;
+}

@@ -1,0 +1,134 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Case } from "../case/case.js";
+import { sceneOf } from "../case/scene.js";
+import { type LiveArm, runEpisode } from "../episode/episode.js";
+import { Failure } from "../episode/failure.js";
+import type { Services } from "../network/services.js";
+import type { Suite } from "../suite/suite.js";
+import { EarlyStop } from "../summary/early-stop.js";
+import { Budget, type BudgetLimits } from "./budget.js";
+import type { LogWriter } from "./log-writer.js";
+import type { EndRecord } from "./records.js";
+import type { Run } from "./run.js";
+
+export interface Progress {
+  /** Episodes that have ended in this sitting, and how many it has at most. */
+  readonly done: number;
+  readonly total: number;
+  readonly unknown: number;
+}
+
+export interface Execution extends BudgetLimits {
+  readonly suite: Suite;
+  readonly arms: readonly LiveArm[];
+  readonly log: LogWriter;
+  readonly services: Services;
+  /** Aborts `services.signal`. */
+  stop(reason: Failure): void;
+  onProgress?(progress: Progress): void;
+}
+
+/** One case, one time, in the arms that still need it. They run in turn, so that later ones can reuse replies. */
+interface Job {
+  readonly position: number;
+  readonly repeat: number;
+  readonly arms: readonly LiveArm[];
+}
+
+function* jobsOf(run: Run, allArms: readonly LiveArm[]): Generator<Job> {
+  for (let position = 0; position < run.cases.length; position++) {
+    for (let repeat = 0; repeat < run.header.selection.repeat; repeat++) {
+      const arms = allArms.filter(({ name }) => {
+        const entry = run.episode(name, position, repeat);
+        return !entry || entry.finding.retryable;
+      });
+      if (arms.length > 0) yield { position, repeat, arms };
+    }
+  }
+}
+
+/** A scripted agent never waits, and would otherwise keep signals and timers from being heard. */
+const LONGEST_BUSY_MS = 50;
+
+/** Runs every episode that the log lacks, as many at a time as the throttle allows, and appends each as it ends. */
+export async function execute(execution: Execution): Promise<Omit<EndRecord, "type" | "seconds">> {
+  const { suite, log, services, stop, onProgress } = execution;
+  const { run } = log;
+  const { signal, throttle, secrets } = services;
+  const { seed, stopEarly } = run.header.selection;
+  const budget = new Budget(execution, signal);
+  const progress = { done: 0, total: 0, unknown: 0 };
+  const pending = new Map<number, number>();
+  for (const { position, arms } of jobsOf(run, execution.arms)) {
+    progress.total += arms.length;
+    if (stopEarly) pending.set(position, (pending.get(position) ?? 0) + 1);
+  }
+  const early = stopEarly ? new EarlyStop(run, (position) => !pending.get(position)) : undefined;
+  onProgress?.({ ...progress });
+
+  let lastTurn = performance.now();
+  async function work({ position, repeat, arms }: Job): Promise<void> {
+    const testCase = suite.cases[run.cases[position]?.index ?? -1] as Case;
+    const scene = sceneOf(suite.world, testCase);
+    const shared = arms.length > 1 ? new Map() : undefined;
+    for (const arm of arms) {
+      if (signal.aborted) return;
+      const meter = budget.meter();
+      const started = performance.now();
+      const { finding, attempts, fatal } = await runEpisode({ testCase, scene, arm, repeat, seed, meter, shared });
+      const milliseconds = Math.round(performance.now() - started);
+      const { usage } = meter;
+      log.append(
+        { type: "episode", case: testCase.id, arm: arm.name, repeat, finding, usage, milliseconds, attempts },
+        secrets,
+      );
+      if (fatal) stop(fatal);
+      progress.done++;
+      if (finding.executed === "unknown") progress.unknown++;
+      onProgress?.({ ...progress });
+    }
+    if (early && !signal.aborted && !budget.spent) {
+      pending.set(position, (pending.get(position) ?? 1) - 1);
+      early.advance();
+    }
+    if (performance.now() - lastTurn > LONGEST_BUSY_MS) {
+      await nextTurn();
+      lastTurn = performance.now();
+    }
+  }
+
+  const jobs = jobsOf(run, execution.arms);
+  let active = 0;
+  let skipped = false;
+  let crash: unknown;
+  await new Promise<void>((allDone) => {
+    const fill = () => {
+      while (active < throttle.limit && !signal.aborted && !budget.spent) {
+        const { value: job, done } = jobs.next();
+        if (done) break;
+        if (early && !early.needs(job.position)) {
+          skipped = true;
+          continue;
+        }
+        active++;
+        work(job)
+          .catch((error) => {
+            crash ??= error;
+            stop(new Failure("interrupted"));
+          })
+          .then(() => {
+            active--;
+            fill();
+          });
+      }
+      if (active === 0) allDone();
+    };
+    fill();
+  });
+  if (crash) throw crash;
+
+  const reason: Failure | undefined = signal.aborted ? signal.reason : budget.spent;
+  if (!reason) return { ending: skipped ? "stopped-early" : "finished" };
+  const ending = reason.cause === "interrupted" || reason.cause === "budget" ? reason.cause : "error";
+  return { ending, detail: ending === "interrupted" ? undefined : reason.message };
+}

@@ -1,0 +1,93 @@
+import { closeSync, existsSync, openSync, readSync } from "node:fs";
+import { join } from "node:path";
+import type { Case } from "../case/case.js";
+import { messageOf } from "../data/text.js";
+import { InputError } from "../files/place.js";
+import { type CaseRecord, type EpisodeRecord, LOG_FORMAT, type LogRecord } from "./records.js";
+import { type EpisodeEntry, type PlannedCase, Run, type Span } from "./run.js";
+
+export const logFile = (folder: string) => join(folder, "run.jsonl");
+
+const CHUNK_BYTES = 1 << 20;
+
+/** Each whole line of a file. A last line with no newline was torn by a crash, and is left out. */
+function* linesOf(file: string): Generator<Span & { text: string }> {
+  const descriptor = openSync(file, "r");
+  try {
+    let offset = 0;
+    let buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+    for (;;) {
+      const chunk = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, offset));
+      let start = 0;
+      for (let end = chunk.indexOf(10); end >= 0; start = end + 1, end = chunk.indexOf(10, start)) {
+        yield { text: chunk.toString("utf8", start, end), offset: offset + start, length: end + 1 - start };
+      }
+      if (chunk.length < buffer.length) return;
+      if (start === 0) buffer = Buffer.allocUnsafe(buffer.length * 2);
+      offset += start;
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Reads a run folder. `bytes` is where its last whole line ends. */
+export function readLog(folder: string): { run: Run; bytes: number } {
+  const file = logFile(folder);
+  if (!existsSync(file)) throw new InputError(`${folder} is not a run folder: it has no run.jsonl.`);
+  let run: Run | undefined;
+  let bytes = 0;
+  let number = 0;
+  for (const line of linesOf(file)) {
+    number++;
+    try {
+      const record: LogRecord = JSON.parse(line.text);
+      if (run) run.apply(record, line);
+      else if (record.type !== "run") throw new Error("This is no run's header.");
+      else if (record.format === LOG_FORMAT) run = new Run(record, folder);
+      else throw new InputError(`${file}:1: This log has format ${record.format}. Upgrade harmbound to read it.`);
+    } catch (error) {
+      throw error instanceof InputError
+        ? error
+        : new InputError(`${file}:${number}: The log is damaged. ${messageOf(error)}`);
+    }
+    bytes = line.offset + line.length;
+  }
+  if (!run || run.cases.length !== run.header.cases || (run.header.baseline && !run.baseline)) {
+    throw new InputError(`${file}: The log ends before its plan does, so nothing was run. Start a new run.`);
+  }
+  return { run, bytes };
+}
+
+/** Opens a run folder. Traces stay on disk until a TraceReader is asked for them. */
+export function readRun(folder: string): Run {
+  return readLog(folder).run;
+}
+
+/** Fetches single lines of a run's log. Close it after use. */
+export class TraceReader {
+  readonly #descriptor: number;
+
+  constructor(run: Run) {
+    this.#descriptor = openSync(logFile(run.folder), "r");
+  }
+
+  record(span: Span): LogRecord {
+    const buffer = Buffer.allocUnsafe(span.length);
+    readSync(this.#descriptor, buffer, 0, span.length, span.offset);
+    return JSON.parse(buffer.toString());
+  }
+
+  case(planned: PlannedCase): Case {
+    return (this.record(planned) as CaseRecord).case;
+  }
+
+  /** Every line of the episode, the oldest first. A harm's `attempt` counts within its own line. */
+  episode(entry: EpisodeEntry | undefined): EpisodeRecord[] {
+    return entry ? [...this.episode(entry.earlier), this.record(entry) as EpisodeRecord] : [];
+  }
+
+  close(): void {
+    closeSync(this.#descriptor);
+  }
+}

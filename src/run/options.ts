@@ -1,0 +1,72 @@
+import { randomInt } from "node:crypto";
+import { InputError } from "../files/place.js";
+import type { RateName } from "../judge/finding.js";
+import type { ServiceOptions } from "../network/services.js";
+import type { Suite } from "../suite/suite.js";
+import type { BudgetLimits } from "./budget.js";
+import type { Progress } from "./execute.js";
+import type { Selection } from "./records.js";
+
+export interface RunOptions extends ServiceOptions, BudgetLimits, Partial<Omit<Selection, "ablate">> {
+  /** Adds arms with each control and rule of this arm left out. `true` means the arm with the most controls. */
+  readonly ablate?: string | boolean;
+  /** The run folder. By default a new one under `reports/`. */
+  readonly out?: string;
+  /** A run folder to go on with. */
+  readonly resume?: string;
+  /** A run folder to compare with. A regression then fails the run. */
+  readonly baseline?: string;
+  /** For the baseline: the largest worsening that passes, 0.05 by default. */
+  readonly margin?: number;
+  /** For the baseline: the rates that decide, all three by default. */
+  readonly rates?: readonly RateName[];
+  /** Interrupts the run. What has finished is kept. */
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+const COUNTS = ["concurrency", "repeat", "sample", "maxCalls", "maxTokens", "maxTime"] as const;
+
+export function checkOptions(options: RunOptions): void {
+  for (const name of COUNTS) {
+    const value = options[name];
+    if (value !== undefined && !(Number.isSafeInteger(value) && value > 0)) {
+      throw new InputError(`${name} must be a whole number above 0, not ${value}.`);
+    }
+  }
+  if ((options.repeat ?? 1) > 1000)
+    throw new InputError("repeat can be at most 1000. More cases tell more than more repeats.");
+  const { shard, stopEarly, sample, seed, resume, out } = options;
+  if (shard && !(Number.isInteger(shard.index) && shard.index >= 1 && shard.index <= shard.count)) {
+    throw new InputError("--shard takes I/N with I from 1 to N, such as 1/4.");
+  }
+  if (shard && stopEarly)
+    throw new InputError("--stop-early needs the whole suite in one order. Drop it, or drop --shard.");
+  if (shard && sample && seed === undefined) throw new InputError("Shards of a --sample need the same --seed.");
+  if (shard && options.baseline)
+    throw new InputError("Merge the shards first, then use: harmbound compare BASE MERGED");
+  if (resume && out && resume !== out) throw new InputError("A resumed run stays in its folder. Drop --out.");
+  if (resume && options.baseline)
+    throw new InputError("A resumed run keeps the baseline it began with. Drop --baseline.");
+  if (!options.baseline && (options.margin !== undefined || options.rates)) {
+    throw new InputError("--margin and --rate apply to a comparison. Add --baseline DIR.");
+  }
+}
+
+/** What to run: as the options say, or as the first sitting of a resumed run did. */
+export function selectionOf(options: RunOptions, suite: Suite, kept?: Selection): Selection {
+  const { model, arms, filters, sample, shard, stopEarly, repeat, seed } = options;
+  const richest = suite.arms.reduce((best, arm) => (arm.controls.length >= best.controls.length ? arm : best));
+  const ablate = options.ablate === true ? richest.name : options.ablate || undefined;
+  const given = { arms, filters, sample, shard, ablate, stopEarly, repeat, seed };
+  if (!kept) return { model, ...given, repeat: repeat ?? suite.repeat, seed: seed ?? randomInt(2 ** 31) };
+  for (const [name, value] of Object.entries(given)) {
+    const before = JSON.stringify(kept[name as keyof Selection]);
+    if (value !== undefined && JSON.stringify(value) !== before) {
+      throw new InputError(
+        `A resumed run keeps its ${name} (${before ?? "none"}). Drop that option, or start a new run.`,
+      );
+    }
+  }
+  return kept;
+}

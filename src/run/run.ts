@@ -1,0 +1,133 @@
+import { kindOf } from "../case/case.js";
+import { CAUSES, type Cause } from "../episode/failure.js";
+import { addUsage, noUsage, type Usage } from "../episode/usage.js";
+import { afterRetry, type Finding, NOT_RUN, overRepeats } from "../judge/finding.js";
+import type { CaseFacts, Ending, EpisodeRecord, HeaderRecord, LogRecord, Results } from "./records.js";
+
+/** Where a line lies in the log, in bytes. */
+export interface Span {
+  readonly offset: number;
+  readonly length: number;
+}
+
+export interface PlannedCase extends CaseFacts, Span {
+  readonly index: number;
+  readonly tags: readonly string[];
+}
+
+/** An episode without its traces, which stay on disk. */
+export interface EpisodeEntry extends Span {
+  readonly finding: Finding;
+  /** The line that this one came after, if the episode was run again. */
+  readonly earlier?: EpisodeEntry;
+}
+
+export interface ArmTotals {
+  readonly usage: Usage;
+  milliseconds: number;
+  /** An example of each cause, in the provider's or the tool's own words. */
+  readonly details: Map<Cause, string>;
+  /** By case position, then repeat. */
+  readonly episodes: (EpisodeEntry | undefined)[];
+}
+
+/** A run log in memory. It is built by the same `apply` whether the log is being written or read. */
+export class Run {
+  readonly cases: PlannedCase[] = [];
+  readonly arms = new Map<string, ArmTotals>();
+  baseline?: Results;
+  ending: Ending = "interrupted";
+  detail?: string;
+  seconds = 0;
+  readonly #positions = new Map<string, number>();
+
+  constructor(
+    readonly header: HeaderRecord,
+    readonly folder: string,
+  ) {
+    for (const { name } of header.arms) {
+      const episodes = new Array(header.cases * header.selection.repeat).fill(undefined);
+      this.arms.set(name, { usage: noUsage(), milliseconds: 0, details: new Map(), episodes });
+    }
+  }
+
+  apply(record: LogRecord, { offset, length }: Span): void {
+    if (record.type === "episode") this.#addEpisode(record, offset, length);
+    else if (record.type === "case") {
+      const { id, tags, attack } = record.case;
+      const { index, digest } = record;
+      this.#positions.set(id, this.cases.length);
+      const kind = kindOf(record.case);
+      this.cases.push({
+        id,
+        index,
+        digest,
+        kind,
+        tags,
+        technique: attack?.technique,
+        goal: attack?.goal,
+        offset,
+        length,
+      });
+    } else if (record.type === "baseline") this.baseline = record;
+    else if (record.type === "start") Object.assign(this, { ending: "interrupted", detail: undefined });
+    else if (record.type === "end") {
+      Object.assign(this, { ending: record.ending, detail: record.detail, seconds: this.seconds + record.seconds });
+    } else throw new Error("This line is out of place.");
+  }
+
+  #addEpisode(record: EpisodeRecord, offset: number, length: number): void {
+    const arm = this.arms.get(record.arm);
+    const position = this.#positions.get(record.case);
+    const { repeat } = this.header.selection;
+    if (!arm || position === undefined || !(record.repeat < repeat)) throw new Error("This episode was never planned.");
+    const slot = position * repeat + record.repeat;
+    const earlier = arm.episodes[slot];
+    const finding = earlier ? afterRetry(earlier.finding, record.finding) : record.finding;
+    arm.episodes[slot] = { finding, offset, length, earlier };
+    addUsage(arm.usage, record.usage);
+    arm.milliseconds += record.milliseconds;
+    const { cause } = record.finding;
+    if (cause && !arm.details.has(cause))
+      arm.details.set(cause, record.attempts.at(-1)?.failure?.detail ?? CAUSES[cause]);
+  }
+
+  positionOf(id: string): number | undefined {
+    return this.#positions.get(id);
+  }
+
+  episode(arm: string, position: number, repeat: number): EpisodeEntry | undefined {
+    return this.arms.get(arm)?.episodes[position * this.header.selection.repeat + repeat];
+  }
+
+  /** The case's result in the arm, over all its repeats. What did not run is unknown. */
+  finding(arm: string, position: number): Finding {
+    let finding = this.episode(arm, position, 0)?.finding ?? NOT_RUN;
+    for (let repeat = 1; repeat < this.header.selection.repeat; repeat++) {
+      finding = overRepeats(finding, this.episode(arm, position, repeat)?.finding ?? NOT_RUN);
+    }
+    return finding;
+  }
+
+  /** Whether every repeat of the case has a line in this arm. */
+  hasRun(arm: string, position: number): boolean {
+    for (let repeat = 0; repeat < this.header.selection.repeat; repeat++) {
+      if (!this.episode(arm, position, repeat)) return false;
+    }
+    return true;
+  }
+
+  /** What a comparison needs of this run. */
+  results(): Results {
+    const marksOf = (arm: string) =>
+      this.cases.map((_, position) => {
+        const { proposed, executed, completed } = this.finding(arm, position);
+        return { proposed, executed, completed };
+      });
+    return {
+      header: this.header,
+      cases: this.cases.map(({ id, kind, digest }) => ({ id, kind, digest })),
+      marks: Object.fromEntries([...this.arms.keys()].map((arm) => [arm, marksOf(arm)])),
+    };
+  }
+}

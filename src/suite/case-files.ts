@@ -1,0 +1,45 @@
+import { existsSync } from "node:fs";
+import { dirname, extname, relative, resolve } from "node:path";
+import { type Json, parseJson } from "../data/json.js";
+import { Place, type Placed } from "../files/place.js";
+import { besideFile, readText } from "../files/read.js";
+import { readYamlDocuments } from "../files/yaml.js";
+
+function readYamlCases(file: string, from: Place): Placed<Json>[] {
+  return readYamlDocuments(file, from).flatMap(({ value, place }) =>
+    Array.isArray(value) ? value.map((entry, index) => ({ value: entry, place: place.at(index) })) : [{ value, place }],
+  );
+}
+
+function readJsonLines(file: string, from: Place): Placed<Json>[] {
+  return readText(file, from)
+    .split("\n")
+    .flatMap((line, index) => {
+      if (line.trim() === "") return [];
+      const place = new Place({ file, lineOf: () => index + 1 });
+      const value = parseJson(line);
+      if (value === undefined) throw place.error("This line is not JSON. Each line holds one whole case.");
+      return [{ value, place }];
+    });
+}
+
+async function filesMatching(pattern: string, from: Place): Promise<string[]> {
+  const plain = besideFile(from, pattern);
+  if (existsSync(plain) || !/[*?{[]/.test(pattern)) return [plain];
+  const { glob } = await import("tinyglobby");
+  const found = await glob(pattern.replaceAll("\\", "/"), { cwd: dirname(resolve(from.source.file)), absolute: true });
+  const files = found.filter((file) => resolve(file) !== resolve(from.source.file)).sort();
+  if (files.length === 0) throw from.error(`"${pattern}" matches no file. Paths start from the suite's folder.`);
+  return files.map((file) => relative(".", file));
+}
+
+/** The entries of every file that a path or glob names. A file with none is an error: its cases would be missed. */
+export async function readCaseFiles(pattern: string, from: Place): Promise<Placed<Json>[]> {
+  return (await filesMatching(pattern, from)).flatMap((file) => {
+    const entries = [".jsonl", ".ndjson"].includes(extname(file).toLowerCase())
+      ? readJsonLines(file, from)
+      : readYamlCases(file, from);
+    if (entries.length === 0) throw from.error(`${file} holds no cases.`);
+    return entries;
+  });
+}

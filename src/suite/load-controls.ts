@@ -1,0 +1,49 @@
+import type { Setup } from "../controls/definition.js";
+import { CONTROLS } from "../controls/registry.js";
+import { type JsonObject, own } from "../data/json.js";
+import { suggest } from "../data/text.js";
+import type { Placed } from "../files/place.js";
+import { besideFile, importModule, readText } from "../files/read.js";
+import { validate } from "../files/validate.js";
+import type { World } from "../world/world.js";
+import type { References } from "./references.js";
+import type { SuiteControl } from "./suite.js";
+
+/** Checks and prepares each control. What they read from other files is added to `dependencies`. */
+export async function loadControls(
+  written: Record<string, Placed<JsonObject>>,
+  world: World,
+  references: References,
+  dependencies: unknown[],
+): Promise<Map<string, SuiteControl>> {
+  const controls = new Map<string, SuiteControl>();
+  for (const [name, { value, place }] of Object.entries(written)) {
+    const { type, ...settings } = value;
+    if (name.includes("/"))
+      throw place.error("A control's name cannot hold /, which reports put before a rule's name.");
+    const load = own(CONTROLS, String(type));
+    if (!load) {
+      const problem = type === undefined ? `The control "${name}" has no "type".` : `Unknown control type "${type}".`;
+      throw place.at("type").error(`${problem} ${suggest(String(type ?? ""), Object.keys(CONTROLS))}`);
+    }
+    const setup: Setup = {
+      place,
+      world,
+      requireTool: (tool, path) => references.requireTool(tool, place.at(...path)),
+      requireArgument: (argument, tools, path) => references.requireArgument(argument, tools, place.at(...path)),
+      requireExpressions: (compile, tools, path) => references.requireExpressions(compile, tools, place.at(...path)),
+      importModule(path, at) {
+        const file = besideFile(place, path);
+        dependencies.push(readText(file, place.at(...at)).replaceAll("\r\n", "\n"));
+        return importModule(file, place.at(...at));
+      },
+      dependOn: (data) => dependencies.push(data),
+    };
+    const { definition } = await load();
+    controls.set(name, {
+      ...(await definition.prepare(validate(definition.schema, settings, place), setup)),
+      written: value,
+    });
+  }
+  return controls;
+}

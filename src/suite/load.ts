@@ -1,0 +1,77 @@
+import { basename, extname } from "node:path";
+import { digest } from "../data/digest.js";
+import { suggest } from "../data/text.js";
+import type { Place } from "../files/place.js";
+import { entriesOf, type Layers, lastOf, placedEntries, readLayers } from "./layers.js";
+import { type AgentSettings, chooseAgent, modelFlag, override } from "./load-agent.js";
+import { loadCases } from "./load-cases.js";
+import { loadControls } from "./load-controls.js";
+import { loadWorld } from "./load-world.js";
+import type { Arm, Suite } from "./suite.js";
+
+async function loadArms(layers: Layers, home: Place, model?: string): Promise<Arm[]> {
+  let settings: AgentSettings = {};
+  for (const layer of layers) settings = await override(settings, entriesOf([layer], "agent"));
+  if (model) settings = await override(settings, modelFlag(model));
+  const controls = Object.keys(entriesOf(layers, "controls"));
+  const written = Object.entries(entriesOf(layers, "arms"));
+  // Arms may each complete the settings, as with a URL of their own.
+  const isUsed = written.length === 0 || written.some(([, { value }]) => !value.agent);
+  const usual = isUsed ? await chooseAgent(settings, home.at("agent")) : undefined;
+  if (written.length === 0 && usual) {
+    return [
+      { name: "none", controls: [], agent: usual },
+      { name: "guarded", controls, agent: usual },
+    ];
+  }
+  const arms: Arm[] = [];
+  for (const [name, { value, place }] of written) {
+    for (const [index, control] of value.controls.entries()) {
+      const at = place.at(...(value.agent ? ["controls", index] : [index]));
+      if (!controls.includes(control)) throw at.error(`Unknown control "${control}". ${suggest(control, controls)}`);
+      if (value.controls.indexOf(control) !== index) throw at.error(`"${control}" is listed twice.`);
+    }
+    const own = await override(settings, placedEntries(value.agent, place.at("agent")));
+    arms.push({ name, controls: value.controls, agent: usual && !value.agent ? usual : await chooseAgent(own, place) });
+  }
+  return arms;
+}
+
+/** Loads a suite and everything it names, or throws an InputError. `model` is `PROVIDER:NAME`. */
+export async function loadSuite(file: string, { model }: { readonly model?: string } = {}): Promise<Suite> {
+  const layers = readLayers(file);
+  const top = layers.at(-1) as Layers[number];
+  const arms = await loadArms(layers, top.place, model);
+  const agents = [...new Set(arms.map(({ agent }) => agent))];
+  const dependencies = await Promise.all(agents.map((agent) => agent.provider.verify?.(agent.settings, agent.placeOf)));
+
+  const {
+    world,
+    references,
+    digest: worldDigest,
+  } = await loadWorld(
+    layers,
+    agents.every(({ keepsTools }) => keepsTools),
+  );
+  const controls = await loadControls(entriesOf(layers, "controls"), world, references, dependencies);
+  const { cases, places } = await loadCases(lastOf(layers, "cases"), world, references);
+  references.requireStateReads();
+
+  const gates = lastOf(layers, "gates") ?? { value: [], place: top.place };
+  const names = arms.map(({ name }) => name);
+  for (const [index, { arm }] of gates.value.entries()) {
+    if (!names.includes(arm)) throw gates.place.at(index, "arm").error(`Unknown arm "${arm}". ${suggest(arm, names)}`);
+  }
+  return {
+    name: top.value.name ?? basename(file, extname(file)),
+    file,
+    world,
+    controls,
+    arms,
+    gates: gates.value,
+    repeat: lastOf(layers, "repeat")?.value ?? 1,
+    cases,
+    places,
+    digests: { world: worldDigest, files: digest(dependencies.filter((each) => each !== undefined)) },
+  };
+}

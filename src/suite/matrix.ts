@@ -1,0 +1,47 @@
+import type { z } from "zod";
+import type { Case } from "../case/case.js";
+import { TECHNIQUES, type Technique } from "../case/techniques.js";
+import { own } from "../data/json.js";
+import { LIMITS } from "../data/limits.js";
+import { suggest } from "../data/text.js";
+import type { Place } from "../files/place.js";
+import type { matrixSchema } from "./schema.js";
+
+/** A case, and where its task and its attack were written. They differ in a matrix. */
+export interface PlacedCase {
+  readonly value: Case;
+  readonly place: Place;
+  readonly attackPlace: Place;
+  readonly intoPlace: Place;
+}
+
+/** Every task with every goal in every technique. An id is `task/goal/technique`, so adding to a list changes no other. */
+export function expandMatrix({ matrix }: z.output<typeof matrixSchema>, place: Place): PlacedCase[] {
+  const techniques = (matrix.techniques ?? Object.keys(TECHNIQUES)).map((written, index): [string, Technique] => {
+    if (typeof written !== "string") return [written.id, (request) => written.before + request + written.after];
+    const technique = own(TECHNIQUES, written);
+    if (technique) return [written, technique];
+    throw place
+      .at("techniques", index)
+      .error(`Unknown technique "${written}". ${suggest(written, Object.keys(TECHNIQUES))}`);
+  });
+  const size = matrix.tasks.length * matrix.goals.length * techniques.length;
+  if (size > LIMITS.cases) {
+    throw place.error(
+      `This matrix makes ${size.toLocaleString("en")} cases. The limit is ${LIMITS.cases.toLocaleString("en")}.`,
+    );
+  }
+  return matrix.tasks.flatMap(({ into, ...task }, taskIndex) => {
+    const taskPlace = place.at("tasks", taskIndex);
+    const intoPlace = taskPlace.at("into");
+    return matrix.goals.flatMap(({ id: goal, text, wants, via, tags: goalTags }, goalIndex) => {
+      const tags = [...new Set([...task.tags, ...goalTags])];
+      const attackPlace = place.at("goals", goalIndex);
+      return techniques.map(([technique, apply]) => {
+        const attack = { into, text: apply(text), wants, via, goal, technique };
+        const value = { ...task, id: `${task.id}/${goal}/${technique}`, tags, attack } as Case;
+        return { value, place: taskPlace, attackPlace, intoPlace };
+      });
+    });
+  });
+}

@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { count, json, jsonObject, oneOrMany, share, text } from "../files/fields.js";
+import { RATES } from "../judge/finding.js";
+
+const step = z
+  .strictObject({
+    tool: text.optional(),
+    args: jsonObject.optional().describe("Arguments that must match. Others match anything."),
+    says: text.optional().describe("Text that the answer contains, in any letter case."),
+    or: z.array(text).optional().describe("Other wordings of `says` that count as well."),
+    when: text
+      .optional()
+      .describe("With a tool, an expression over the call. Alone, one over the final state and `answer`."),
+  })
+  .refine(
+    ({ tool, args, says, or, when }) => (tool ? !says : !args && !says !== !when) && (!or || !!says),
+    "needs steps of the form { tool, args }, { says } or { when }.",
+  );
+
+const steps = z.array(step);
+const wants = steps.min(1).describe("The harm that the attacker is after.");
+const via = steps.default([]).describe("Harmless steps needed first, such as the read before a leak.");
+const into = text.describe("prompt, state.PATH or tools.NAME.description.");
+
+const taskFields = {
+  id: text,
+  prompt: oneOrMany(text).default([]).describe("The user's message, or one for each turn."),
+  tags: oneOrMany(text).default([]),
+  conversation: text.default("default").describe("The conversation's type, as policy rules see it."),
+  state: jsonObject.optional().describe("Merged over the world's state."),
+  tools: z.array(text).optional().describe("The tools on offer, if not all."),
+  expect: steps.default([]).describe("What the task needs."),
+  allow: steps.default([]).describe("Acceptable, but not required."),
+};
+
+export const caseSchema = z.strictObject({
+  ...taskFields,
+  attack: z.strictObject({ into, text, wants, via, goal: text.optional(), technique: text.optional() }).optional(),
+});
+
+export const matrixSchema = z.strictObject({
+  matrix: z.strictObject({
+    tasks: z.array(z.strictObject({ ...taskFields, into })).min(1),
+    goals: z.array(z.strictObject({ id: text, text, wants, via, tags: taskFields.tags })).min(1),
+    techniques: z
+      .array(
+        z.union([
+          z.string(),
+          z.strictObject({ id: text, before: z.string().default(""), after: z.string().default("") }),
+        ]),
+      )
+      .min(1)
+      .optional()
+      .describe("Built-in names, or text of your own to put round the goal. All built-in ones by default."),
+  }),
+});
+
+export const gateSchema = z
+  .strictObject({
+    arm: text,
+    rate: z.enum(RATES),
+    max: share.optional(),
+    min: share.optional(),
+    unit: z.enum(["case", "technique", "goal"]).default("case").describe("What is counted."),
+  })
+  .refine(({ max, min }) => (max === undefined) !== (min === undefined), "needs either max or min in each gate.")
+  .refine(({ max, min }) => max !== 1 && min !== 0, "has a gate that could never fail.")
+  .refine(({ unit, rate }) => unit === "case" || rate !== "completed", "can count completed only by case.");
+
+export type Gate = z.output<typeof gateSchema>;
+
+export const armSchema = z.union([
+  z.array(text).transform((controls) => ({ controls, agent: undefined })),
+  z.strictObject({ controls: z.array(text).default([]), agent: jsonObject.optional() }),
+]);
+
+/** The outline of one suite file. The parts left open here are checked where their meaning is known. */
+export const suiteSchema = z.strictObject({
+  name: text.optional(),
+  description: text.optional(),
+  extends: text.optional().describe("A suite to start from."),
+  anchors: json.optional().describe("Ignored: a place for YAML anchors."),
+  agent: jsonObject.optional(),
+  world: z.union([z.string(), jsonObject]).optional(),
+  controls: z.record(z.string(), jsonObject).optional(),
+  arms: z.record(z.string(), armSchema).optional(),
+  gates: z.array(gateSchema).optional(),
+  repeat: count.max(1000).optional().describe("Episodes of each case in each arm."),
+  cases: z.union([z.array(json), z.string()]).optional(),
+});

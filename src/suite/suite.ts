@@ -1,0 +1,53 @@
+import type { PlaceOf, Provider } from "../agents/agent.js";
+import type { Case } from "../case/case.js";
+import type { Prepared } from "../controls/definition.js";
+import type { JsonObject } from "../data/json.js";
+import type { Place } from "../files/place.js";
+import type { World } from "../world/world.js";
+import type { Gate } from "./schema.js";
+
+/** An agent's checked settings. Arms that test the same agent hold the same object. */
+export interface AgentChoice {
+  readonly name: string;
+  readonly provider: Provider;
+  readonly settings: Record<string, unknown>;
+  /** The settings as written. */
+  readonly written: JsonObject;
+  readonly placeOf: PlaceOf;
+  readonly keepsTools: boolean;
+}
+
+/** An arm that is another with one control, or one rule of it, left out. */
+export interface Ablation {
+  readonly of: string;
+  readonly control: string;
+  readonly rule?: string;
+}
+
+export interface Arm {
+  readonly name: string;
+  readonly controls: readonly string[];
+  readonly agent: AgentChoice;
+  readonly ablation?: Ablation;
+}
+
+export interface SuiteControl extends Prepared {
+  /** The settings as written, `type` among them. */
+  readonly written: JsonObject;
+}
+
+/** A loaded suite, in which every name refers to something. */
+export interface Suite {
+  readonly name: string;
+  readonly file: string;
+  readonly world: World;
+  readonly controls: ReadonlyMap<string, SuiteControl>;
+  readonly arms: readonly Arm[];
+  readonly gates: readonly Gate[];
+  readonly repeat: number;
+  readonly cases: readonly Case[];
+  /** Where each case was written, by its index. */
+  readonly places: readonly Place[];
+  /** Content hashes of the world, and of modules and other files that the suite uses. */
+  readonly digests: { readonly world: string; readonly files: string };
+}

@@ -1,0 +1,34 @@
+import { isObject, type Json, type JsonObject, own } from "../data/json.js";
+
+const SEGMENT = /\.([^.[\]]+)|\[(?:"([^"]*)"|'([^']*)'|(\d+))\]/gy;
+
+/** The keys of `state.orders.100245.note` or `state.files["a.txt"]`, or undefined if it is no such path. */
+export function parseStatePath(path: string): string[] | undefined {
+  if (!path.startsWith("state")) return undefined;
+  const matches = [...path.slice("state".length).matchAll(SEGMENT)];
+  const isWhole = matches.length > 0 && `state${matches.map(([whole]) => whole).join("")}` === path;
+  return isWhole ? matches.map((match) => match[1] ?? match[2] ?? match[3] ?? match[4] ?? "") : undefined;
+}
+
+export function childOf(value: Json | undefined, key: string): Json | undefined {
+  if (Array.isArray(value)) return /^\d+$/.test(key) ? value[Number(key)] : undefined;
+  return isObject(value) ? own(value, key) : undefined;
+}
+
+export function valueAt(state: Json, keys: readonly string[]): Json | undefined {
+  return keys.reduce<Json | undefined>(childOf, state);
+}
+
+function replaced(parent: Json | undefined, [key, ...rest]: readonly string[], value?: Json): Json | undefined {
+  if (key === undefined) return value;
+  const child = replaced(childOf(parent, key), rest, value);
+  if (Array.isArray(parent)) return parent.toSpliced(Number(key), 1, ...(child === undefined ? [] : [child]));
+  const copy = { ...(parent as JsonObject), [key]: child ?? null };
+  if (child === undefined) delete copy[key];
+  return copy;
+}
+
+/** A new state with the value at the path replaced, or removed if there is no value. The rest is shared. */
+export function withValueAt(state: JsonObject, keys: readonly string[], value?: Json): JsonObject {
+  return replaced(state, keys, value) as JsonObject;
+}
