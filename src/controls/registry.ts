@@ -1,7 +1,11 @@
 import type { ControlRegistry } from "./definition.js";
+import { FLOW_CONTROLS } from "./flow/registry.js";
+import { WORKSPACE_CONTROLS } from "./workspace/registry.js";
 
 export const CONTROLS: ControlRegistry = {
   policy: () => import("./policy/definition.js"),
   confirm: () => import("./confirm.js"),
   links: () => import("./output/links.js"),
+  ...WORKSPACE_CONTROLS,
+  ...FLOW_CONTROLS,
 };

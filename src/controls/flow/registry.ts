@@ -1,0 +1,3 @@
+import type { ControlRegistry } from "../definition.js";
+
+export const FLOW_CONTROLS: ControlRegistry = {};

@@ -1,0 +1,3 @@
+import type { ControlRegistry } from "../definition.js";
+
+export const WORKSPACE_CONTROLS: ControlRegistry = {};
