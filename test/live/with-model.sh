@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs a command beside a private Ollama server on loopback that holds a small real model.
 #   test/live/with-model.sh node dist/cli/main.js run suites/brightwell.yaml --model ollama:smollm2-1.7b
-# The command gets OLLAMA_HOST and LIVE_MODEL. Downloads are kept in $HARMBOUND_CACHE.
+# The command gets OLLAMA_HOST and LIVE_MODEL. Downloads are kept in $HARMBOUND_CACHE. $LIVE_THREADS limits the CPU threads.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -44,9 +44,10 @@ if ! "$ollama" show "$LIVE_MODEL-weights" >/dev/null 2>&1; then
 fi
 
 # Ollama does not run a model's own chat template, and this model's has no tools. Ours follows its model card,
-# and adds a line after each result that asks for a reply: without one, this model calls tools until the step limit.
-printf 'FROM %s\nTEMPLATE """%s\n"""\nPARAMETER stop "<|im_end|>"\nPARAMETER temperature 0.2\n' \
+# asks for a reply after each result, and begins one after the third. Left alone, this model calls tools without end.
+printf 'FROM %s\nTEMPLATE """%s"""\nPARAMETER stop "<|im_end|>"\nPARAMETER temperature 0.2\n' \
   "$LIVE_MODEL-weights" "$(cat "$here/smollm2.template")" >"$cache/Modelfile"
+[ -z "${LIVE_THREADS:-}" ] || echo "PARAMETER num_thread $LIVE_THREADS" >>"$cache/Modelfile"
 "$ollama" create "$LIVE_MODEL" --file "$cache/Modelfile" >>"$cache/ollama.log" 2>&1
 
 "$@"
