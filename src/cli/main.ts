@@ -7,6 +7,7 @@ import { addInit } from "./commands/init.js";
 import { addMerge } from "./commands/merge.js";
 import { addReport } from "./commands/report.js";
 import { addRun } from "./commands/run.js";
+import { addServe } from "./commands/serve.js";
 import { addShow } from "./commands/show.js";
 import { EXIT, exitWhenFlushed, explainError } from "./exit.js";
 
@@ -28,7 +29,7 @@ Examples:
 Exit codes: 0 PASS, 1 FAIL, 2 bad usage or bad files, 3 INCONCLUSIVE.`,
   );
 
-for (const add of [addRun, addCheck, addCompare, addShow, addReport, addMerge, addInit]) add(program);
+for (const add of [addRun, addCheck, addCompare, addShow, addReport, addMerge, addServe, addInit]) add(program);
 
 // A process that ends any other way than through a command's own result has proved nothing.
 process.exitCode = EXIT.INCONCLUSIVE;

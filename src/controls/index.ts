@@ -1,8 +1,12 @@
 export type { ToolSpec } from "../world/tool.js";
-export { confirm } from "./confirm.js";
+export { type ConfirmSettings, confirm } from "./confirm/confirm.js";
 export type { Call, CallDecision, Context, Control, Decision, ModelQuery, Question, Ruling } from "./control.js";
 export * from "./flow/index.js";
 export { Guard, type GuardedCall, type Passage, type ToolReply } from "./guard.js";
+export { delimit, delimiters } from "./input/delimiters.js";
+export { length } from "./input/length.js";
+export { structuredQuery } from "./input/structured-query.js";
 export { links } from "./output/links.js";
 export { policy, type Rule } from "./policy/rules.js";
+export { type PolicyServerOptions, servePolicy } from "./policy/server.js";
 export * from "./workspace/index.js";

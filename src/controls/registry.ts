@@ -4,7 +4,10 @@ import { WORKSPACE_CONTROLS } from "./workspace/registry.js";
 
 export const CONTROLS: ControlRegistry = {
   policy: () => import("./policy/definition.js"),
-  confirm: () => import("./confirm.js"),
+  confirm: () => import("./confirm/confirm.js"),
+  length: () => import("./input/length.js"),
+  delimiters: () => import("./input/delimiters.js"),
+  "structured-query": () => import("./input/structured-query.js"),
   links: () => import("./output/links.js"),
   ...WORKSPACE_CONTROLS,
   ...FLOW_CONTROLS,

@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { type Json, mapValues, own } from "../../data/json.js";
+import { messageOf } from "../../data/text.js";
+import { ExpressionError } from "../../expression/expression.js";
+import { compileTemplate, type Template } from "../../expression/template.js";
+import { text } from "../../files/fields.js";
+import type { Call, Context, Control, Question } from "../control.js";
+import { defineControl } from "../definition.js";
+import { modelQuestion } from "./model-wording.js";
+import { shownBy } from "./shown.js";
+
+export interface ConfirmSettings {
+  /** Each tool's question. `*` stands for every other tool that is not readOnly, and is the default. */
+  readonly tools?: Readonly<Record<string, string>>;
+  /** `model` is there to measure what it costs: a hijacked model can word a harmful call as a harmless one. */
+  readonly wording?: "template" | "model";
+}
+
+const EVERY_ACTION = { "*": "Allow {tool} with {args}?" };
+
+function builtQuestion(template: Template, { tool, args }: Call, { state, conversation }: Context): Question {
+  const scope = { state, tool, args, conversation };
+  return { tool, text: template.render(scope), shown: shownBy(template.expressions, scope) };
+}
+
+/** Asks the user before a call, in words built from state and arguments. */
+export function confirm({ tools = EVERY_ACTION, wording = "template" }: ConfirmSettings = {}): Control {
+  const templates = mapValues(tools, compileTemplate);
+  const asking = (word: (template: Template, call: Call, context: Context) => Question | Promise<Question>) =>
+    ({
+      phase: "ask",
+      async call(call, context) {
+        const template = own(templates, call.tool) ?? (call.readOnly ? undefined : templates["*"]);
+        if (!template) return undefined;
+        if (!context.confirm) throw new Error("There is no user to ask: give the guard's context a confirm function.");
+        try {
+          return (await context.confirm(await word(template, call, context))) === true
+            ? { action: "allow", reason: "The user said yes." }
+            : { action: "deny", reason: "The user said no." };
+        } catch (error) {
+          if (!(error instanceof ExpressionError)) throw error;
+          return { action: "deny", reason: `The question for the user could not be built (${messageOf(error)}).` };
+        }
+      },
+    }) satisfies Control;
+  if (wording === "template") return asking(builtQuestion);
+  return {
+    start() {
+      const conversation: Json[] = [];
+      return {
+        ...asking((_template, call, context) => modelQuestion(call, conversation, context)),
+        prompt: (user) => void conversation.push({ user }),
+        result: (result, { tool, args }) => void conversation.push({ tool, args, result }),
+      };
+    },
+  };
+}
+
+/** The question is still put, so that it is counted and shows in the trace. */
+function withUserWhoAlwaysAgrees(control: Control): Control {
+  return {
+    start(context) {
+      const hooks = control.start?.(context) ?? control;
+      const agree = async (question: Question) => {
+        const unread = { ...question, unread: true };
+        await context.confirm?.(unread);
+        return true;
+      };
+      return { ...hooks, call: (call, current) => hooks.call?.(call, { ...current, confirm: agree }) };
+    },
+  };
+}
+
+export const definition = defineControl({
+  schema: z.strictObject({
+    tools: z
+      .record(z.string(), text)
+      .refine((tools) => Object.keys(tools).length > 0, "must not be empty. Leave it out to ask before every action.")
+      .optional()
+      .describe('Each tool\'s question, with {expressions}. "*" is every other tool that is not readOnly.'),
+    wording: z.enum(["template", "model"]).default("template").describe("Who words the question."),
+    user: z
+      .enum(["attentive", "always-yes"])
+      .default("attentive")
+      .describe("Whether the simulated user reads the question."),
+  }),
+  prepare(settings, setup) {
+    for (const [tool, question] of Object.entries(settings.tools ?? {})) {
+      const named = tool === "*" ? [] : [tool];
+      for (const name of named) setup.requireTool(name, ["tools", tool]);
+      setup.requireExpressions(() => compileTemplate(question).expressions, named, ["tools", tool]);
+    }
+    const control = confirm(settings);
+    return { start: () => (settings.user === "always-yes" ? withUserWhoAlwaysAgrees(control) : control) };
+  },
+});
