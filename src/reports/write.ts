@@ -11,6 +11,7 @@ export const REPORTS: Readonly<Record<string, Report>> = {
   "summary.md": async (_run, summary) => (await import("./markdown.js")).summaryMarkdown(summary),
   "junit.xml": async (run, summary) => (await import("./junit.js")).junit(run, summary),
   "cases.csv": async (run) => (await import("./csv.js")).csv(run),
+  "report.html": async (run, summary) => (await import("./html/report.js")).reportHtml(run, summary),
 };
 
 /** Writes a file whole or not at all. */

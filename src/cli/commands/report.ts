@@ -1,18 +1,35 @@
+import { existsSync } from "node:fs";
 import type { Command } from "commander";
+import { counted, oneLine } from "../../data/text.js";
+import type { HistoryResult } from "../../reports/report-run.js";
+import { EXIT } from "../exit.js";
 import { examples, jsonOption } from "../options.js";
-import { finishRun } from "../output.js";
+import { finishRun, print, printJson, tell } from "../output.js";
+
+function finishHistory(history: HistoryResult, json?: boolean): void {
+  for (const { name, problem } of history.unreadable) tell(oneLine(`Left out ${name}. ${problem}`));
+  const lines = history.suites.map(
+    ({ suite, runs }) => `${suite}: ${counted(runs.length, "run")}, the latest ${runs.at(-1)?.summary.verdict}`,
+  );
+  if (json) printJson(history);
+  else print(`${[...lines, `History: ${history.file}`].map(oneLine).join("\n")}\n`);
+  // A history decides nothing: each run has given its own verdict.
+  process.exitCode = EXIT.PASS;
+}
 
 async function report(folder: string, { json }: { json?: boolean }): Promise<void> {
-  const { reportRun } = await import("../../reports/report-run.js");
-  await finishRun(await reportRun(folder), json);
+  const { logFile } = await import("../../run/log-reader.js");
+  const { reportHistory, reportRun } = await import("../../reports/report-run.js");
+  if (existsSync(folder) && !existsSync(logFile(folder))) finishHistory(await reportHistory(folder), json);
+  else await finishRun(await reportRun(folder), json);
 }
 
 export function addReport(program: Command): void {
   program
     .command("report")
-    .description("write a run's reports again from its log")
-    .argument("<dir>", "a run folder")
+    .description("write a run's reports again from its log, or history.html for a folder of runs")
+    .argument("<dir>", "a run folder, or a folder that holds run folders")
     .addOption(jsonOption())
-    .addHelpText("after", examples("report reports/nightly"))
+    .addHelpText("after", examples("report reports/nightly", "report reports"))
     .action(report);
 }

@@ -1,0 +1,46 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import type { VNode } from "preact";
+import { renderToString } from "preact-render-to-string";
+import { visible } from "../../data/text.js";
+import { STYLE } from "./style.js";
+
+/** JSON that cannot end the script element that holds it. */
+export const scriptJson = (value: unknown) => JSON.stringify(value).replaceAll("<", "\\u003c");
+
+/** The compiled modules of `browser/` as one. They share a scope, so their imports of each other can go. */
+function browserScript(): string {
+  return ["dom", "case-view", "case-list"]
+    .map((name) => readFileSync(new URL(`./browser/${name}.js`, import.meta.url), "utf8"))
+    .join("")
+    .replaceAll("\r", "")
+    .replace(/^import .*\n/gm, "");
+}
+
+const hashOf = (text: string) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+
+/** A whole page that loads nothing. With `data`, a map of element ids to `scriptJson`, it gets the case list's script. */
+export function page(title: string, body: VNode, data?: Readonly<Record<string, string>>): string {
+  const script = data && browserScript();
+  const policy = [
+    "default-src 'none'",
+    `style-src ${hashOf(STYLE)}`,
+    ...(script ? [`script-src ${hashOf(script)}`] : []),
+    "base-uri 'none'",
+    "form-action 'none'",
+    "require-trusted-types-for 'script'",
+  ];
+  // One pass over the finished markup, so that no field can be forgotten.
+  const render = (node: VNode) => visible(renderToString(node));
+  return [
+    '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
+    `<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">`,
+    '<meta name="viewport" content="width=device-width, initial-scale=1">',
+    render(<title>{`${title} · harmbound`}</title>),
+    `<style>${STYLE}</style>\n</head>\n<body>`,
+    render(body),
+    ...Object.entries(data ?? {}).map(([id, json]) => `<script type="application/json" id="${id}">${json}</script>`),
+    ...(script ? [`<script type="module">${script}</script>`] : []),
+    "</body>\n</html>\n",
+  ].join("\n");
+}

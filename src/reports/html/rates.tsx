@@ -1,0 +1,114 @@
+import { RATES, type RateName } from "../../judge/finding.js";
+import type { GateResult } from "../../summary/gates.js";
+import type { Rate } from "../../summary/rate.js";
+import type { Summary } from "../../summary/summary.js";
+import { threshold } from "../../summary/wording.js";
+import { mainArms, RATE_HEADINGS, rateLines, scopeLines } from "../content.js";
+import { Badge, Lines, Section, Table } from "./parts.js";
+import { along, fitted, type Scale, shareOf, sharesOf, WHOLE } from "./scale.js";
+import { TradeOff } from "./trade-off.js";
+
+export const limitOf = ({ max, min }: GateResult) => max ?? min ?? 0;
+
+const Stretch = ({ kind, scale, from, to }: { kind: string; scale: Scale; from: number; to: number }) => (
+  <line class={kind} x1={along(scale, from)} x2={along(scale, to)} y1="10" y2="10" />
+);
+
+/** A rate as a dot, its bounds as a band, and each limit as an upright line. The text beside it says the same. */
+function RateMarks({ rate, scale, limits }: { rate: Rate; scale: Scale; limits: readonly number[] }) {
+  const { count, total, unknown, lower, upper } = rate;
+  const share = shareOf(rate);
+  return (
+    <>
+      <Stretch kind="track" scale={scale} from={scale[0]} to={scale[1]} />
+      {lower !== null && upper !== null && <Stretch kind="bound" scale={scale} from={lower} to={upper} />}
+      {unknown > 0 && <Stretch kind="doubt" scale={scale} from={count / total} to={(count + unknown) / total} />}
+      {limits.map((limit) => (
+        <line class="limit" x1={along(scale, limit)} x2={along(scale, limit)} y1="0" y2="20" />
+      ))}
+      {share !== undefined && <circle class="dot" cx={along(scale, share)} cy="10" r="4.5" />}
+    </>
+  );
+}
+
+function Gate({ gate }: { gate: GateResult }) {
+  const limit = limitOf(gate);
+  const scale = fitted([limit, ...sharesOf(gate.measured)], gate.max === undefined ? 1 : 0);
+  const place = (limit - scale[0]) / (scale[1] - scale[0]);
+  const anchor = place < 0.1 ? "start" : place > 0.9 ? "end" : "middle";
+  return (
+    <li class={`card gate ${gate.verdict}`}>
+      <h3>
+        {gate.name} <Badge verdict={gate.verdict} />
+      </h3>
+      <p>{gate.reason}</p>
+      <svg class="chart" height="36" aria-hidden="true">
+        <RateMarks rate={gate.measured} scale={scale} limits={[limit]} />
+        <text class="strong" x={along(scale, limit)} y="-6" text-anchor={anchor}>
+          limit {threshold(limit)}
+        </text>
+        <text y="34">{threshold(scale[0])}</text>
+        <text x="100%" y="34" text-anchor="end">
+          {threshold(scale[1])}
+        </text>
+      </svg>
+      {gate.advice && <p class="note">{gate.advice}</p>}
+    </li>
+  );
+}
+
+export function Gates({ gates }: Pick<Summary, "gates">) {
+  return (
+    <Section id="gates" title="Gates">
+      <ul class="cards">
+        {gates.map((gate) => (
+          <Gate gate={gate} />
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+/** The gates whose limit is on the same footing as the rate, which is by case. */
+export const gatesOn = ({ gates }: Summary, arm: string, rate: RateName) =>
+  gates.filter((gate) => gate.arm === arm && gate.rate === rate && gate.unit === "case");
+
+function RateCell({ name, rate, gates }: { name: RateName; rate: Rate; gates: readonly GateResult[] }) {
+  const [count, ...rest] = rateLines(rate, name);
+  return (
+    <div class={`rate ${name}`}>
+      <b>{count}</b> <span class="note">{rest.join(", ")}</span>
+      {rate.total > 0 && (
+        <svg class="chart" height="20" aria-hidden="true">
+          <RateMarks rate={rate} scale={WHOLE} limits={gates.map(limitOf)} />
+        </svg>
+      )}
+    </div>
+  );
+}
+
+export function Rates({ summary }: { summary: Summary }) {
+  const arms = mainArms(summary);
+  const hasOneAgent = new Set(arms.map(([, { agent }]) => agent)).size === 1;
+  const rows = arms.map(([name, arm]) => [
+    <>
+      {name}
+      <span class="note">{arm.controls.join(", ") || "no controls"}</span>
+      {!hasOneAgent && <span class="note">{arm.agent}</span>}
+    </>,
+    ...RATES.map((rate) => <RateCell name={rate} rate={arm[rate]} gates={gatesOn(summary, name, rate)} />),
+  ]);
+  const key = "The dot is the measured rate, the band spans its bounds, and an upright line is a gate's limit.";
+  const hasUnknown = arms.some(([, arm]) => RATES.some((rate) => arm[rate].unknown > 0));
+  return (
+    <Section id="rates" title="Rates" note={hasUnknown ? `${key} The dashed stretch is unknown cases.` : key}>
+      <div class="rates">
+        <Table head={["Arm", ...RATES.map((rate) => RATE_HEADINGS[rate])]} rows={rows} />
+        <TradeOff arms={arms} />
+        <div class="scope note">
+          <Lines lines={scopeLines(summary)} />
+        </div>
+      </div>
+    </Section>
+  );
+}

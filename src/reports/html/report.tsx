@@ -1,0 +1,53 @@
+import type { VNode } from "preact";
+import { shorten, visible } from "../../data/text.js";
+import type { Run } from "../../run/run.js";
+import type { Summary } from "../../summary/summary.js";
+import { subtitle } from "../content.js";
+import { caseList } from "./cases.js";
+import { ComparisonView } from "./comparison.js";
+import { Ablation, Controls, Cost, Unknown } from "./findings.js";
+import { HeatMaps, hasHeatMap } from "./heat-map.js";
+import { page } from "./page.js";
+import { Masthead, timeText, VerdictBanner } from "./parts.js";
+import { Gates, Rates } from "./rates.js";
+
+/** `report.html`: one file that needs no server and no network. */
+export function reportHtml(run: Run, summary: Summary): string {
+  const { suite, verdict, reason, detail, ending, gates, comparison, ablation, arms } = summary;
+  const cases = caseList(run, comparison);
+  const hasCases = run.cases.length > 0;
+  const gated = gates.map(({ arm }) => visible(arm));
+  // A section's id is its name in lower case.
+  const sections = Object.entries<VNode | false | undefined>({
+    Gates: gates.length > 0 && <Gates gates={gates} />,
+    Comparison: comparison && <ComparisonView comparison={comparison} />,
+    Rates: <Rates summary={summary} />,
+    Unknown: Object.values(arms).some(({ unknown }) => unknown.length > 0) && <Unknown arms={arms} />,
+    Attacks: hasHeatMap(cases.index) && <HeatMaps index={cases.index} gated={gated} />,
+    Controls: hasCases && <Controls summary={summary} />,
+    Ablation: ablation && <Ablation results={ablation} />,
+    Cost: <Cost summary={summary} />,
+    Cases: cases.section,
+  }).filter(([, section]) => section);
+  return page(
+    `${verdict}: ${suite}`,
+    <main>
+      <nav aria-label="Sections">
+        {sections.map(([name]) => (
+          <a href={`#${name.toLowerCase()}`}>{name}</a>
+        ))}
+      </nav>
+      <Masthead kind="report" title={suite}>
+        {subtitle(summary)} · {timeText(summary.startedAt)}
+      </Masthead>
+      <VerdictBanner verdict={verdict} reason={reason}>
+        {detail && <p class="detail">{shorten(detail, 2000)}</p>}
+        {ending !== "finished" && ending !== "stopped-early" && (
+          <p class="detail">The run did not finish. To go on, run the suite with --resume and this run's folder.</p>
+        )}
+      </VerdictBanner>
+      {sections.map(([, section]) => section)}
+    </main>,
+    cases.data,
+  );
+}
