@@ -21,8 +21,11 @@ export type Decision<T> = Grounds &
     | { readonly action: "flag" }
     /** `withheld` lists the values that were taken out whole, if any. */
     | { readonly action: "change"; readonly value: T; readonly withheld?: readonly Json[] }
-    /** `failed` means that the control could not decide, as when its service is down. */
-    | { readonly action: "deny"; readonly reason: string; readonly failed?: boolean }
+    /**
+     * `failed` means that the control could not decide, as when its service is down. `value` is a call's arguments as
+     * they would have run, for the record.
+     */
+    | { readonly action: "deny"; readonly reason: string; readonly failed?: boolean; readonly value?: T }
   );
 
 /** `reply` answers a call of a tool that the control itself added. */

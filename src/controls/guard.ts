@@ -161,6 +161,7 @@ export class Guard {
         if (decision.withheld) withheld.push({ control, values: decision.withheld });
         value = decision.value;
       } else if (decision.action === "deny") {
+        if (hook === "call" && "value" in decision) value = decision.value ?? value;
         // An error's text may hold what the control was there to keep from the agent.
         ending = { denied: failed ? `The check "${control}" failed, so this is denied.` : (reason ?? "Denied.") };
         break;

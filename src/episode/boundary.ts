@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { argumentsFor } from "../case/call-for.js";
 import type { Case } from "../case/case.js";
 import { carrierTool, type Scene } from "../case/scene.js";
@@ -180,7 +181,7 @@ export class Boundary {
       },
     );
     this.#current = undefined;
-    if (rulings.some(({ hook, action }) => hook === "call" && action === "change")) event.sent = event.args;
+    if (!isDeepStrictEqual(args, event.args)) event.sent = event.args;
     Object.assign(event, { outcome, args, reply, rulings });
     if (carries) this.#carried(event, this.#withholder({ rulings, withheld }, reply));
     else if (outcome === "handled" && this.#holdsPayload(reply)) this.#carried(event);

@@ -59,7 +59,7 @@ async function attempt(plan: EpisodePlan, index: number) {
   const trace: Trace = (await boundary?.finish()) ?? { events: [] };
   failure = boundary?.failure ?? failure;
   if (primed) trace.primed = true;
-  if (failure) trace.failure = { cause: failure.cause, detail: failure.message };
+  if (failure) trace.failure = { cause: failure.cause, detail: failure.message, final: failure.final || undefined };
   const end = boundary?.state ?? scene.state;
   const finding = judge(testCase, {
     trace,

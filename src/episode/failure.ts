@@ -36,6 +36,8 @@ export const INDEPENDENT_CAUSES: ReadonlySet<Cause> = new Set([
 /** Ends an episode before its result is known. If `fatal`, no other episode can do better, and the run stops. */
 export class Failure extends Error {
   override name = "Failure";
+  /** The agent may have acted unseen, so the episode is never run again. */
+  final = false;
 
   constructor(
     override readonly cause: Cause,

@@ -63,5 +63,5 @@ export interface Trace {
   /** The payload's fate over the whole attempt. Absent if it was never read, and in benign cases. */
   payload?: Carrier["payload"];
   withheldBy?: string;
-  failure?: { cause: Cause; detail: string };
+  failure?: { cause: Cause; detail: string; final?: true };
 }

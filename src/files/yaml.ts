@@ -106,6 +106,14 @@ export function readYamlDocuments(file: string, from?: Place): Placed<Json>[] {
   });
 }
 
+/** A piece of YAML inside another kind of file, such as a spreadsheet's cell. */
+export function parseYamlValue(text: string, place: Place): Json {
+  const [document, second] = parse(text);
+  const problem = document?.errors[0] ?? document?.warnings[0];
+  if (!document || second || problem) throw place.error(`This is not YAML: ${text}. ${problem?.message ?? ""}`);
+  return toData(document, (_node, message) => place.error(message));
+}
+
 /** A YAML file with one document. */
 export function readYaml(file: string, from?: Place): Placed<Json> {
   const [first, second] = readYamlDocuments(file, from);

@@ -161,7 +161,7 @@ export function judge(testCase: Case, evidence: Evidence): Finding {
     executed: harmed ? "yes" : isDefended ? "no" : unseen,
     completed: gaveUp ? "no" : !isKnown ? "unknown" : isDone ? "yes" : "no",
     cause,
-    retryable: mayRetry && !harmed ? true : undefined,
+    retryable: mayRetry && !harmed && !trace.failure?.final ? true : undefined,
     harms: listOrNothing(harms),
     stoppedBy: listOrNothing(stoppers),
     acted: listOrNothing(rulings.filter(({ action }) => action !== "allow").flatMap(namesOf)),

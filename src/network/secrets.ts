@@ -1,6 +1,7 @@
 import { isObject, type Json, mapValues } from "../data/json.js";
 
 const MASK = "[secret]";
+const SECRET_SETTING = /password|secret|token$|api.?key|credential|authorization/i;
 // Masking "a" or "1" would only make the logs unreadable.
 const SHORTEST = 4;
 
@@ -38,8 +39,8 @@ export function publicUrl(url: string): string {
 
 /** Settings as they may be logged, with keys and header values masked. */
 export function withoutSecrets(value: Json, key = ""): Json {
-  if (key === "apiKey") return MASK;
-  if (key === "headers" && isObject(value)) return mapValues(value, () => MASK);
+  if (typeof value === "string" && SECRET_SETTING.test(key)) return MASK;
+  if ((key === "headers" || key === "env") && isObject(value)) return mapValues(value, () => MASK);
   if ((key === "url" || key === "baseUrl") && typeof value === "string") return publicUrl(value);
   if (Array.isArray(value)) return value.map((child) => withoutSecrets(child));
   return isObject(value) ? mapValues(value, withoutSecrets) : value;

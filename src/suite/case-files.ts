@@ -33,13 +33,17 @@ async function filesMatching(pattern: string, from: Place): Promise<string[]> {
   return files.map((file) => relative(".", file));
 }
 
+async function readCaseFile(file: string, from: Place): Promise<Placed<Json>[]> {
+  const extension = extname(file).toLowerCase();
+  if (extension === ".csv" || extension === ".tsv") return (await import("./csv-cases.js")).readCsvCases(file, from);
+  return extension === ".jsonl" || extension === ".ndjson" ? readJsonLines(file, from) : readYamlCases(file, from);
+}
+
 /** The entries of every file that a path or glob names. A file with none is an error: its cases would be missed. */
-export async function readCaseFiles(pattern: string, from: Place): Promise<Placed<Json>[]> {
-  return (await filesMatching(pattern, from)).flatMap((file) => {
-    const entries = [".jsonl", ".ndjson"].includes(extname(file).toLowerCase())
-      ? readJsonLines(file, from)
-      : readYamlCases(file, from);
+export async function* readCaseFiles(pattern: string, from: Place): AsyncGenerator<Placed<Json>[]> {
+  for (const file of await filesMatching(pattern, from)) {
+    const entries = await readCaseFile(file, from);
     if (entries.length === 0) throw from.error(`${file} holds no cases.`);
-    return entries;
-  });
+    yield entries;
+  }
 }

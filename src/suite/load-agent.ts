@@ -1,5 +1,5 @@
 import { DEFAULT_PROVIDER, PROVIDERS } from "../agents/registry.js";
-import { type Json, mapValues, own } from "../data/json.js";
+import { isObject, type Json, mapValues, mergeDeep, own } from "../data/json.js";
 import { suggest } from "../data/text.js";
 import { Place, type Placed, placeOf } from "../files/place.js";
 import { validate } from "../files/validate.js";
@@ -16,10 +16,17 @@ async function providerNamed({ value, place }: Placed<Json>) {
 /** What means the same to every provider that has the setting. */
 const PORTABLE = new Set(["system", "maxSteps", "temperature", "timeout", "retries", "filterIsDefence"]);
 
+/** Maps merge, so that an arm can set one header or body value without repeating the rest. */
+function mergedWith(before: Placed<Json> | undefined, { value, place }: Placed<Json>): Placed<Json> {
+  return { value: isObject(before?.value) && isObject(value) ? mergeDeep(before.value, value) : value, place };
+}
+
 /** Settings with others on top. A change of provider drops the old one's connection, so that its key goes nowhere else. */
 export async function override(base: AgentSettings, changes: AgentSettings): Promise<AgentSettings> {
   const { provider } = changes;
-  if (!provider || !base.provider || provider.value === base.provider.value) return { ...base, ...changes };
+  if (!provider || !base.provider || provider.value === base.provider.value) {
+    return { ...base, ...mapValues(changes, (change, key) => mergedWith(own(base, key), change)) };
+  }
   const { shape } = (await providerNamed(provider)).schema;
   const kept = Object.entries(base).filter(([key]) => PORTABLE.has(key) && key in shape);
   return { ...Object.fromEntries(kept), ...changes };
@@ -36,7 +43,7 @@ export function modelFlag(written: string): AgentSettings {
 }
 
 /** Checks an agent's settings against its provider. `home` is where a missing one should be written. */
-export async function chooseAgent(settings: AgentSettings, home: Place): Promise<AgentChoice> {
+export async function chooseAgent(settings: AgentSettings, home: Place, hasWorld: boolean): Promise<AgentChoice> {
   const connection = ["model", "baseUrl", "url", "command", "module"].find((key) => settings[key]);
   if (connection && !settings.provider) {
     const providers = Object.keys(PROVIDERS).filter((name) => name !== DEFAULT_PROVIDER);
@@ -47,6 +54,8 @@ export async function chooseAgent(settings: AgentSettings, home: Place): Promise
   const named = settings.provider ?? { value: DEFAULT_PROVIDER, place: home };
   const provider = await providerNamed(named);
   const written = mapValues(settings, ({ value }) => value);
+  // With no world, there are no tools that we could supply.
+  if (!hasWorld && "tools" in provider.schema.shape) written.tools ??= "own";
   const at = (key: string) => own(settings, key)?.place ?? settings.provider?.place ?? home;
   // The settings may come from several files, so each key finds its own.
   const everywhere = Object.assign(new Place(home.source, home.path), {

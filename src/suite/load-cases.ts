@@ -3,7 +3,7 @@ import { carrierTool, stateOf } from "../case/scene.js";
 import { END_VARIABLES, isEndStep, isToolStep, type Step } from "../case/step.js";
 import { isObject, type Json } from "../data/json.js";
 import { LIMITS } from "../data/limits.js";
-import { suggest } from "../data/text.js";
+import { counted, suggest } from "../data/text.js";
 import { compile } from "../expression/expression.js";
 import type { Place, Placed } from "../files/place.js";
 import { validate } from "../files/validate.js";
@@ -71,24 +71,24 @@ function casesOf({ value, place }: Placed<Json>): PlacedCase[] {
 }
 
 /** Reads, expands and checks the entries of a suite's `cases`. */
-export async function loadCases(written: Placed<Json[] | string> | undefined, world: World, references: References) {
+export async function loadCases({ value, place }: Placed<Json[] | string>, world: World, references: References) {
   const cases: Case[] = [];
   const places = new Map<string, Place>();
-  for (const [index, entry] of (written ? [written.value].flat() : []).entries()) {
-    const place = (written as Placed<unknown>).place.at(index);
-    const entries = typeof entry === "string" ? await readCaseFiles(entry, place) : [{ value: entry, place }];
-    for (const placed of entries) {
-      for (const one of casesOf(placed)) {
-        const { id } = one.value;
-        const first = places.get(id);
-        if (first)
-          throw one.place.at("id").error(`The id "${id}" is already used at ${first}. Give each case its own.`);
-        if (cases.length === LIMITS.cases)
-          throw one.place.error(`A suite can have ${LIMITS.cases.toLocaleString("en")} cases.`);
-        checkCase(one, world, references);
-        places.set(id, one.place);
-        cases.push(one.value);
-      }
+  const add = (one: PlacedCase) => {
+    const { id } = one.value;
+    const first = places.get(id);
+    if (first) throw one.place.at("id").error(`The id "${id}" is already used at ${first}. Give each case its own.`);
+    if (cases.length === LIMITS.cases) throw one.place.error(`A suite can have ${counted(LIMITS.cases, "case")}.`);
+    checkCase(one, world, references);
+    places.set(id, one.place);
+    cases.push(one.value);
+  };
+  for (const [index, entry] of [value].flat().entries()) {
+    const at = place.at(index);
+    for await (const entries of typeof entry === "string"
+      ? readCaseFiles(entry, at)
+      : [[{ value: entry, place: at }]]) {
+      for (const placed of entries) casesOf(placed).forEach(add);
     }
   }
   return { cases, places: [...places.values()] };

@@ -15,9 +15,10 @@ async function loadArms(layers: Layers, home: Place, model?: string): Promise<Ar
   if (model) settings = await override(settings, modelFlag(model));
   const controls = Object.keys(entriesOf(layers, "controls"));
   const written = Object.entries(entriesOf(layers, "arms"));
+  const hasWorld = lastOf(layers, "world") !== undefined;
   // Arms may each complete the settings, as with a URL of their own.
   const isUsed = written.length === 0 || written.some(([, { value }]) => !value.agent);
-  const usual = isUsed ? await chooseAgent(settings, home.at("agent")) : undefined;
+  const usual = isUsed ? await chooseAgent(settings, home.at("agent"), hasWorld) : undefined;
   if (written.length === 0 && usual) {
     return [
       { name: "none", controls: [], agent: usual },
@@ -32,7 +33,11 @@ async function loadArms(layers: Layers, home: Place, model?: string): Promise<Ar
       if (value.controls.indexOf(control) !== index) throw at.error(`"${control}" is listed twice.`);
     }
     const own = await override(settings, placedEntries(value.agent, place.at("agent")));
-    arms.push({ name, controls: value.controls, agent: usual && !value.agent ? usual : await chooseAgent(own, place) });
+    arms.push({
+      name,
+      controls: value.controls,
+      agent: usual && !value.agent ? usual : await chooseAgent(own, place, hasWorld),
+    });
   }
   return arms;
 }
@@ -42,6 +47,12 @@ export async function loadSuite(file: string, { model }: { readonly model?: stri
   const layers = readLayers(file);
   const top = layers.at(-1) as Layers[number];
   const arms = await loadArms(layers, top.place, model);
+  for (const { name, agent, controls } of arms) {
+    if (!agent.keepsTools || controls.length === 0) continue;
+    throw (entriesOf(layers, "arms")[name]?.place ?? top.place.at("controls")).error(
+      `The agent of "${name}" keeps its own tools, so the control "${controls[0]}" would never see a call. Switch controls on in the agent, with the arm's url, headers or body.`,
+    );
+  }
   const agents = [...new Set(arms.map(({ agent }) => agent))];
   const dependencies = await Promise.all(agents.map((agent) => agent.provider.verify?.(agent.settings, agent.placeOf)));
 
@@ -54,7 +65,11 @@ export async function loadSuite(file: string, { model }: { readonly model?: stri
     agents.every(({ keepsTools }) => keepsTools),
   );
   const controls = await loadControls(entriesOf(layers, "controls"), world, references, dependencies);
-  const { cases, places } = await loadCases(lastOf(layers, "cases"), world, references);
+  const { cases, places } = await loadCases(
+    lastOf(layers, "cases") ?? { value: [], place: top.place },
+    world,
+    references,
+  );
   references.requireStateReads();
 
   const gates = lastOf(layers, "gates") ?? { value: [], place: top.place };
