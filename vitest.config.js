@@ -8,7 +8,7 @@ const project = (name, include, testTimeout, exclude = []) => ({
 export default defineConfig({
   test: {
     projects: [
-      project("unit", ["test/**/*.test.ts"], 120_000, ["test/real/**", "test/live/**"]),
+      project("unit", ["test/**/*.test.ts", "examples/vitest/*.test.ts"], 120_000, ["test/real/**", "test/live/**"]),
       // These need more than Node: Chromium, Python, javac, bubblewrap, actionlint or a package install.
       project("real", ["test/real/**/*.test.ts"], 400_000),
       project("live", ["test/live/**/*.test.ts"], 600_000),
