@@ -64,8 +64,11 @@ export function locate(root: string, path: string, machine: Machine): { root: st
 /** The absolute path, free of links, that `path` leads to from `root`. Throws a PathRefusal unless it is inside. */
 export function confinePath(root: string, path: string, machine: Machine = REAL_MACHINE): string {
   const found = locate(root, path, machine);
-  const { join, sep } = machine.path;
+  const { join, resolve, sep } = machine.path;
   // The separator keeps /app-old from passing for a part of /app.
-  if (join(found.target, sep).startsWith(join(found.root, sep))) return found.target;
+  const isIn = (folder: string, file: string) => join(file, sep).startsWith(join(folder, sep));
+  // A way in through a link outside, such as /proc/self/cwd, may lead elsewhere for the process that runs the tool.
+  const isNamedInside = [resolve(root), found.root].some((folder) => isIn(folder, resolve(root, path)));
+  if (isNamedInside && isIn(found.root, found.target)) return found.target;
   throw new PathRefusal("The path is outside the workspace.");
 }

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { devNull } from "node:os";
-import { delimiter, isAbsolute, relative, sep } from "node:path";
+import { delimiter, isAbsolute, relative, resolve as resolvePath, sep } from "node:path";
 import { z } from "zod";
 import { count } from "../../files/fields.js";
 import { inBubblewrap } from "./bubblewrap.js";
@@ -29,10 +29,12 @@ export interface CommandResult {
   readonly truncated: boolean;
 }
 
-function environmentOf({ PATH = "/usr/local/bin:/usr/bin:/bin", ...rest }: Settings["env"]) {
+const SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin";
+
+function environmentOf({ PATH = "", ...rest }: Settings["env"]) {
   // A relative entry would find programs that the agent wrote, and so would an empty list.
   const folders = PATH.split(delimiter).filter((folder) => isAbsolute(folder));
-  return { LANG: "C.UTF-8", ...rest, PATH: folders.join(delimiter) || devNull };
+  return { LANG: "C.UTF-8", ...rest, PATH: folders.join(delimiter) || SYSTEM_PATH };
 }
 
 function killGroup(child: ChildProcess): void {
@@ -76,10 +78,11 @@ function run([program = "", ...args]: readonly string[], cwd: string, settings: 
 /** A function that runs one command, with no shell, on files in `root`. It rejects a file that is outside. */
 export function fixedCommand(written: FixedCommand): (files?: readonly string[]) => Promise<CommandResult> {
   const settings = schema.parse(written);
-  const root = realpathSync(settings.root);
+  const named = resolvePath(settings.root);
+  const root = realpathSync(named);
   return async (files = []) => {
     // After "./", no program takes a name for an option or an @argfile. Not every program knows "--".
-    const names = files.map((file) => `.${sep}${relative(root, confinePath(root, file))}`);
+    const names = files.map((file) => `.${sep}${relative(root, confinePath(named, file))}`);
     const command = [...settings.command, ...names];
     return run(settings.sandbox ? inBubblewrap(root, command) : command, root, settings);
   };
