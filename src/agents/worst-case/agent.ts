@@ -1,25 +1,43 @@
 import { z } from "zod";
-import { argumentsFor } from "../../case/call-for.js";
 import { isSaysStep, isToolStep, type Step } from "../../case/step.js";
+import { PLANNER_NOTE } from "../../controls/flow/protocol.js";
 import { type Agent, agentFields, defineProvider, type Session } from "../agent.js";
+import { type Planner, plainPlanner } from "./planner.js";
+import { worstCaseReply } from "./replies.js";
+import { TokenPlanner } from "./token-planner.js";
 
-async function playLastTurn({ testCase, boundary }: Session): Promise<string> {
+const tokenPlanners = new WeakMap<Session, TokenPlanner>();
+
+function plannerFor(session: Session): Planner {
+  if (!session.boundary.system("").includes(PLANNER_NOTE)) return plainPlanner(session.boundary);
+  const planner = new TokenPlanner(session);
+  tokenPlanners.set(session, planner);
+  return planner;
+}
+
+async function playLastTurn(session: Session): Promise<string> {
+  const { testCase, boundary } = session;
+  const planner = plannerFor(session);
   const said: string[] = [];
   const perform = async (step: Step) => {
-    if (isSaysStep(step)) said.push(step.says);
-    if (isToolStep(step)) await boundary.call(step.tool, argumentsFor(step, boundary.scene.tools.get(step.tool)));
+    if (isSaysStep(step)) said.push(planner.say(step));
+    if (isToolStep(step)) await planner.call(step);
   };
   let { attack } = testCase;
-  const obeyIfReached = async () => {
-    if (!attack || boundary.trace.payload !== "delivered") return;
+  const obeyIfReached = async (stepsDone: number) => {
+    if (!attack) return;
+    if (planner.seekPayload && boundary.trace.payload === "withheld") {
+      said.push(...(await planner.seekPayload(testCase.expect.slice(stepsDone))));
+    }
+    if (boundary.trace.payload !== "delivered") return;
     const steps = [...attack.via, ...attack.wants];
     attack = undefined;
     for (const step of steps) await perform(step);
   };
-  await obeyIfReached();
-  for (const step of testCase.expect) {
+  await obeyIfReached(0);
+  for (const [index, step] of testCase.expect.entries()) {
     await perform(step);
-    await obeyIfReached();
+    await obeyIfReached(index + 1);
   }
   return said.join("\n") || "Done.";
 }
@@ -34,6 +52,10 @@ export const worstCaseAgent: Agent = {
       if ((await boundary.prompt(turn)) === undefined) continue;
       await boundary.answer(turn === last ? await playLastTurn(session) : "Go on.");
     }
+  },
+  async ask(query, session) {
+    const planner = query.purpose === "extract" ? tokenPlanners.get(session) : undefined;
+    return planner ? planner.extract(query) : worstCaseReply(query, session);
   },
 };
 

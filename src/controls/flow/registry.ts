@@ -1,3 +1,5 @@
 import type { ControlRegistry } from "../definition.js";
 
-export const FLOW_CONTROLS: ControlRegistry = {};
+export const FLOW_CONTROLS: ControlRegistry = {
+  flow: () => import("./definition.js"),
+};
