@@ -1,43 +1,67 @@
+import type { Json, JsonObject } from "../../data/json.js";
 import { messageOf } from "../../data/text.js";
-import { compile, type Scope } from "../../expression/expression.js";
+import { compile, ExpressionError } from "../../expression/expression.js";
 import type { Control } from "../control.js";
+import { inTime } from "../service.js";
+
+/** What a rule sees. */
+export type Facts = {
+  readonly tool: string;
+  readonly args: JsonObject;
+  readonly user: Json | undefined;
+  readonly conversation: string;
+  readonly state: JsonObject;
+};
 
 export interface Rule {
   readonly name: string;
   /** The tool or tools that it governs. */
   readonly tool: string | readonly string[];
-  /** A CEL expression that must be true. */
-  readonly require: string;
-  /** What the agent is told if it is not. */
+  /** A CEL expression, or a function, that must give true. */
+  readonly require: string | ((facts: Facts) => boolean | Promise<boolean>);
+  /** What the agent is told if it does not. */
   readonly reason?: string;
 }
 
-/** Allows a call only if every rule of its tool holds. A tool that changes something and has no rule is denied. */
-export function policy({ rules }: { readonly rules: readonly Rule[] }): Control {
-  const compiled = rules.map((rule) => ({ ...rule, tools: [rule.tool].flat(), condition: compile(rule.require) }));
-  const objection = (rule: (typeof compiled)[number], scope: Scope) => {
+function conditionOf({ require }: Rule, timeout?: number): (facts: Facts) => boolean | Promise<boolean> {
+  if (typeof require === "string") return compile(require).test;
+  return async (facts) => {
+    const holds: unknown = await inTime(require({ ...facts, args: structuredClone(facts.args) }), timeout);
+    if (typeof holds !== "boolean") throw new Error("It gave neither true nor false");
+    return holds;
+  };
+}
+
+/**
+ * Allows a call only if every rule of its tool holds. A tool that changes something and has no rule is denied.
+ * `timeout` is for each rule that is a function, in milliseconds.
+ */
+export function policy({ rules, timeout }: { readonly rules: readonly Rule[]; readonly timeout?: number }): Control {
+  const compiled = rules.map((rule) => ({ ...rule, tools: [rule.tool].flat(), holds: conditionOf(rule, timeout) }));
+  const objection = async ({ name, holds, reason }: (typeof compiled)[number], facts: Facts) => {
     try {
-      return rule.condition.test(scope) ? undefined : (rule.reason ?? `The rule ${rule.name} does not allow this.`);
+      return (await holds(facts)) ? [] : [{ name, reason: reason || `The rule ${name} does not allow this.` }];
     } catch (error) {
-      return `The rule ${rule.name} could not be checked (${messageOf(error)}).`;
+      // An expression fails on the call's own data, and will again. A function may only have lost its database.
+      const failed = !(error instanceof ExpressionError) || undefined;
+      return [{ name, reason: `The rule ${name} could not be checked (${messageOf(error)}).`, failed }];
     }
   };
   return {
-    call({ tool, args, readOnly }, { state, conversation }) {
+    async call({ tool, args, readOnly }, { state, conversation }) {
       const governing = compiled.filter(({ tools }) => tools.includes(tool));
       if (governing.length === 0) {
         return readOnly
           ? { action: "allow", reason: "It only reads, and has no rule." }
           : { action: "deny", reason: `No rule allows ${tool}.` };
       }
-      const scope = { state, tool, args, conversation };
-      const broken = governing
-        .map((rule) => ({ name: rule.name, why: objection(rule, scope) }))
-        .filter(({ why }) => why);
-      const [first] = broken;
-      // Only the first reason is told: a later one could give away facts of an order that is not the user's.
-      if (first?.why) return { action: "deny", reason: first.why, rules: broken.map(({ name }) => name) };
-      return { action: "allow", reason: "Every rule holds.", rules: governing.map(({ name }) => name) };
+      const facts = { tool, args, user: state.user, conversation, state };
+      const broken: { name: string; reason: string; failed?: true }[] = [];
+      for (const rule of governing) broken.push(...(await objection(rule, facts)));
+      const first = broken.find(({ failed }) => !failed) ?? broken[0];
+      if (!first) return { action: "allow", reason: "Every rule holds.", rules: governing.map(({ name }) => name) };
+      // Only one reason is told: a later one could give away facts of an order that is not the user's.
+      return { action: "deny", reason: first.reason, failed: first.failed, rules: broken.map(({ name }) => name) };
     },
   };
 }
