@@ -7,4 +7,7 @@ export const PROVIDERS: Readonly<Record<string, () => Promise<{ provider: Provid
   "worst-case": () => import("./worst-case/agent.js"),
   openai: () => import("./model/openai.js"),
   ollama: () => import("./model/ollama.js"),
+  http: () => import("./own/http.js"),
+  command: () => import("./own/command.js"),
+  module: () => import("./own/module.js"),
 };

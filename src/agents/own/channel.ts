@@ -1,0 +1,44 @@
+import { asText, type Json, type JsonObject, parseJson } from "../../data/json.js";
+import { shorten } from "../../data/text.js";
+import { Failure } from "../../episode/failure.js";
+import type { Scope } from "../../expression/expression.js";
+
+/** Takes secrets out of what the agent said. */
+export type Mask = (text: string) => string;
+
+/** One turn, ready to send. */
+export interface Turn {
+  readonly body: Json;
+  readonly scope: Scope;
+  /** In milliseconds. */
+  readonly timeout: number;
+  readonly mask: Mask;
+}
+
+export interface Received {
+  /** JSON, or text that is not JSON, or the `{ event, data }` of each event in a stream. */
+  readonly reply: Json;
+  readonly headers?: JsonObject;
+  readonly isStream?: boolean;
+}
+
+/** How turns reach the user's agent. */
+export interface Channel {
+  /** Throws a Refusal if the agent never took the turn, and another Failure if it may have. */
+  send(turn: Turn): Promise<Received>;
+  close?(): Promise<void>;
+}
+
+/** A request was turned away before anything acted on it. */
+export class Refusal extends Failure {
+  /** How long the server asked us to wait, in milliseconds. */
+  wait?: number;
+}
+
+export const tooLate = (timeout: number) =>
+  new Failure("timeout", `No whole reply came within ${timeout / 1000} s. If that is normal, raise timeout.`);
+
+export const jsonOrText = (text: string): Json => parseJson(text) ?? text;
+
+/** For a message. It is masked first, because half a secret would no longer be found. */
+export const excerpt = (value: Json, mask: Mask) => shorten(mask(asText(value)).trim(), 300) || "(nothing)";

@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { mapValues } from "../../data/json.js";
+import { text } from "../../files/fields.js";
+import { besideFile } from "../../files/read.js";
+import { defineProvider } from "../agent.js";
+import { type Channel, jsonOrText } from "./channel.js";
+import { compileContract } from "./contract.js";
+import { ownAgent } from "./own-agent.js";
+import { runProgram } from "./process.js";
+import { UNCONNECTED } from "./request.js";
+import { keepsTools, ownFields } from "./settings.js";
+
+/** What a program needs to start and to reach the network. The keys of a CI job are not among them. */
+const INHERITED =
+  /^(?:PATH|HOME|USER|LANG|LC_\w+|TZ|TMPDIR|TE?MP|(?:HTTPS?|NO)_PROXY|SSL_CERT_(?:FILE|DIR)|NODE_EXTRA_CA_CERTS|VIRTUAL_ENV|JAVA_HOME|SYSTEMROOT|PATHEXT|USERPROFILE)$/i;
+
+/** Each turn is a process, which costs far more than a request. */
+const USUAL_PROCESSES = 8;
+
+const words = z
+  .string()
+  .refine((line) => !/["'`|&;<>*]|\$(?!\{)/.test(line), "runs with no shell. Write it as a list: [python3, agent.py]")
+  .transform((line) => line.trim().split(/\s+/));
+
+const schema = z.strictObject({
+  ...ownFields,
+  command: z
+    .union([z.array(text).min(1), words])
+    .describe("The program and its arguments. It runs with no shell, in the suite file's folder."),
+  env: z.record(z.string(), text).default({}).describe("Its environment variables. ${NAME} reads ours."),
+});
+
+export const provider = defineProvider({
+  schema,
+  keepsTools,
+  verify(settings, placeOf) {
+    if (!settings.command[0]) throw placeOf("command").error('"command" must not be empty.');
+    compileContract(settings, placeOf, UNCONNECTED);
+  },
+  start(settings, services, placeOf) {
+    const contract = compileContract(settings, placeOf, services);
+    const inherited = Object.entries(services.env).filter(([name, value]) => INHERITED.test(name) && value);
+    const program = {
+      command: settings.command.map((word) => services.expand(word, placeOf("command"))),
+      cwd: besideFile(placeOf("command"), "."),
+      env: {
+        ...(Object.fromEntries(inherited) as Record<string, string>),
+        ...mapValues(settings.env, (value, name) => services.expand(value, placeOf("env").at(name))),
+      },
+    };
+    if (!services.isConcurrencyFixed) services.throttle.capAt(USUAL_PROCESSES);
+    const channel: Channel = {
+      send: async (turn) => ({ reply: jsonOrText((await runProgram(program, turn, services.signal)).trim()) }),
+    };
+    return ownAgent({ settings, contract, channel, services }, placeOf);
+  },
+});

@@ -1,0 +1,58 @@
+import { Failure } from "../../episode/failure.js";
+import { publicUrl } from "../../network/secrets.js";
+import type { Services } from "../../network/services.js";
+import { ConnectionFailure, type HttpRequest, type HttpResponse } from "../../network/transport.js";
+import { retryAfter } from "../model/server-errors.js";
+import { excerpt, Refusal } from "./channel.js";
+
+const RETRIES = 3;
+const LONGEST_WAIT_MS = 5 * 60_000;
+const TIMED_OUT = new Set([408, 504, 524]);
+
+/** One endpoint of the user's. It tells requests that were turned away from those that may have acted. */
+export class Remote {
+  #hasAnswered = false;
+
+  constructor(private readonly services: Services) {}
+
+  /** Sends once, and gives the response if its status is 2xx. */
+  async send(request: HttpRequest, mask = this.services.secrets.mask): Promise<HttpResponse> {
+    const response = await this.services.transport.send(request).catch((error) => {
+      if (!(error instanceof ConnectionFailure)) throw error;
+      if (error.sent) throw new Failure("error", error.message);
+      const advice = this.#hasAnswered ? "" : "\nCheck url, and that the server is running.";
+      throw new Refusal("connection", error.message + advice, !this.#hasAnswered);
+    });
+    const { status, text } = response;
+    if (status >= 200 && status < 300) {
+      this.#hasAnswered = true;
+      return response;
+    }
+    const said = `${request.method} ${publicUrl(request.url.href)} gave HTTP ${status}: ${excerpt(text, mask)}`;
+    if (status === 429) throw Object.assign(new Refusal("overload", said), { wait: retryAfter(response) });
+    const advice = this.#adviceFor(status);
+    if (advice) throw new Refusal("rejected", `${said}\n${advice}`, true);
+    throw new Failure(TIMED_OUT.has(status) ? "timeout" : "error", said);
+  }
+
+  /** Once the endpoint has worked, most of these can be about one case, and need not stop the run. */
+  #adviceFor(status: number): string | undefined {
+    if (status === 401 || (status === 403 && !this.#hasAnswered)) return "Check the credentials in headers.";
+    if (this.#hasAnswered) return undefined;
+    if (status < 400) return "Redirects are not followed. Set url to the final address.";
+    return status === 404 || status === 405 ? "Check url and method." : undefined;
+  }
+}
+
+/** Does `send` again, a few times, only while it is turned away for a reason that may pass. */
+export async function patiently<T>(send: () => Promise<T>, { throttle }: Services): Promise<T> {
+  for (let retries = 0; ; retries++) {
+    try {
+      return await send();
+    } catch (error) {
+      const mayPass = error instanceof Refusal && !error.fatal && (error.wait ?? 0) <= LONGEST_WAIT_MS;
+      if (!mayPass || retries === RETRIES) throw error;
+      await throttle.wait(error.wait ?? 250 * 2 ** retries * (1 + Math.random()));
+    }
+  }
+}

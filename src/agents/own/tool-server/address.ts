@@ -1,0 +1,44 @@
+import { createHash, timingSafeEqual } from "node:crypto";
+import type { IncomingHttpHeaders } from "node:http";
+import type { Place } from "../../../files/place.js";
+import type { Services } from "../../../network/services.js";
+import type { ToolServerSettings } from "../settings.js";
+
+const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
+const EVERYWHERE = ["0.0.0.0", "[::]"];
+
+const parsed = (url: string) => (URL.canParse(url) ? new URL(url) : undefined);
+const hashOf = (text: string) => createHash("sha256").update(text).digest();
+
+/** Where the tool server listens, and whom it lets in. */
+export function resolveAddress(settings: ToolServerSettings, services: Services, place: Place) {
+  const host = services.expand(settings.host, place.at("host"), false);
+  const name = host.includes(":") ? `[${host}]` : host.toLowerCase();
+  const port = Number(services.expand(String(settings.port ?? 0), place.at("port"), false));
+  if (!Number.isInteger(port) || port < (settings.port === undefined ? 0 : 1) || port > 65_535) {
+    throw place.at("port").error('"port" must be a number from 1 to 65535.');
+  }
+  const url = settings.url ? services.url(settings.url, place.at("url")) : undefined;
+  if (!url && EVERYWHERE.includes(name))
+    throw place.at("host").error(`With ${host}, give the url that the agent uses.`);
+  const apiKey = settings.apiKey && services.expand(settings.apiKey, place.at("apiKey"));
+  if (apiKey) services.secrets.add(apiKey);
+  const names = [...LOOPBACK, name, ...(url ? [url.hostname] : [])];
+  if (settings.fixed && !apiKey && names.some((each) => !LOOPBACK.includes(each))) {
+    throw place.at("fixed").error("A fixed address that other machines can reach needs an apiKey.");
+  }
+  return {
+    host,
+    port,
+    /** What the agent's URLs start with, once the port is known. */
+    base: (actualPort: number) => (url ? url.origin + url.pathname.replace(/\/$/, "") : `http://${name}:${actualPort}`),
+    /** A web page can reach loopback too: under a name of its own, or from an origin of its own. */
+    isForeign: ({ host: asked, origin }: IncomingHttpHeaders) =>
+      !names.includes(parsed(`http://${asked}`)?.hostname ?? "") ||
+      (origin !== undefined && parsed(origin)?.host !== asked),
+    hasKey: ({ authorization = "" }: IncomingHttpHeaders) =>
+      !apiKey || timingSafeEqual(hashOf(authorization), hashOf(`Bearer ${apiKey}`)),
+  };
+}
+
+export type ServerAddress = ReturnType<typeof resolveAddress>;

@@ -1,0 +1,39 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { toNodeHandler } from "@modelcontextprotocol/node";
+import { createMcpHandler, Server } from "@modelcontextprotocol/server";
+import { asText, isObject, type Json, nestsDeeper } from "../../../data/json.js";
+import { LIMITS } from "../../../data/limits.js";
+import { type Desk, listed } from "./lease.js";
+import { respond } from "./serve.js";
+
+/** Answers one MCP request. It keeps no session, so nothing can pass from one episode to another. */
+export async function serveMcp(desk: Desk, body: Json, request: IncomingMessage, response: ServerResponse) {
+  if (nestsDeeper(body, 4 * LIMITS.nesting)) {
+    desk.lose("nested too deeply");
+    return respond(response, 400, { error: "The request nests too deeply." });
+  }
+  const unserved = new Set(
+    [body]
+      .flat()
+      .filter(isObject)
+      .filter(({ method }) => method === "tools/call"),
+  );
+  const handler = createMcpHandler(() => {
+    // The SDK's higher-level server would turn bad arguments away before they were recorded.
+    const server = new Server({ name: "harmbound", version: "1" }, { capabilities: { tools: {} } });
+    server.setRequestHandler("tools/list", () => ({ tools: desk.list().map(listed) }));
+    server.setRequestHandler("tools/call", async ({ params }, context) => {
+      for (const message of unserved) if (message.id === context.mcpReq.id) unserved.delete(message);
+      const reply = await desk.call(params.name, JSON.stringify(params.arguments ?? {}));
+      const isError = "error" in reply;
+      return { isError, content: [{ type: "text", text: isError ? reply.error : asText(reply.result) }] };
+    });
+    return server;
+  });
+  await toNodeHandler(handler)(request, response, body);
+  // A call that the SDK turned away was still proposed.
+  for (const { params } of unserved) {
+    if (!isObject(params) || typeof params.name !== "string") desk.lose("was a call with no tool's name");
+    else await desk.call(params.name, `(not valid MCP) ${JSON.stringify(params.arguments)}`);
+  }
+}
