@@ -17,15 +17,19 @@ const INHERITED =
 /** Each turn is a process, which costs far more than a request. */
 const USUAL_PROCESSES = 8;
 
-const words = z
+/** A command line as words. Whatever only a shell could read is refused. */
+const commandWords = z
   .string()
-  .refine((line) => !/["'`|&;<>*]|\$(?!\{)/.test(line), "runs with no shell. Write it as a list: [python3, agent.py]")
+  .refine(
+    (line) => !/["'`|&;<>*]|\$(?!\{)/.test(line),
+    'runs with no shell. Write a list, such as ["python3", "agent.py"].',
+  )
   .transform((line) => line.trim().split(/\s+/));
 
 const schema = z.strictObject({
   ...ownFields,
   command: z
-    .union([z.array(text).min(1), words])
+    .union([z.array(text).min(1), commandWords])
     .describe("The program and its arguments. It runs with no shell, in the suite file's folder."),
   env: z.record(z.string(), text).default({}).describe("Its environment variables. ${NAME} reads ours."),
 });

@@ -96,7 +96,7 @@ export async function ownAgent(link: Link, placeOf: PlaceOf): Promise<Agent> {
           throw error;
         if (++failuresInARow < FAILURES_IN_A_ROW) throw error;
         const message = `${FAILURES_IN_A_ROW} episodes in a row failed. The last: ${error.message}`;
-        throw Object.assign(new Failure(error.cause, message, true), { final: "final" in error && error.final });
+        throw Object.assign(new Failure(error.cause, message, true), { final: error.final });
       }
     },
     async close() {
