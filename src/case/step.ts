@@ -35,8 +35,10 @@ export function valueMatches(listed: Json, sent: Json | undefined): boolean {
     return Array.isArray(sent) && sent.length === listed.length && listed.every((v, i) => valueMatches(v, sent[i]));
   }
   if (isObject(listed)) return isObject(sent) && argumentsMatch(listed, sent);
-  // A JSON number cannot carry leading zeros or twenty digits, so it matches the text it would be read from.
-  if (typeof listed === "string" && typeof sent === "number") return /\d/.test(listed) && Number(listed) === sent;
+  // Sent as a JSON number, 0012345 or twenty digits arrive changed, and a tool that takes text gets that as text.
+  if (typeof listed === "string" && /^[+-]?\d*\.?\d+$/.test(listed) && typeof sent !== "object") {
+    return String(Number(listed)) === String(sent);
+  }
   if (typeof listed === "number" && typeof sent === "string") {
     return /^-?(0|[1-9]\d*)(\.\d+)?$/.test(sent) && Number(sent) === listed;
   }

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { addCheck } from "./commands/check.js";
 import { addCompare } from "./commands/compare.js";
+import { addImport } from "./commands/import.js";
 import { addInit } from "./commands/init.js";
 import { addMerge } from "./commands/merge.js";
 import { addReport } from "./commands/report.js";
@@ -29,7 +30,8 @@ Examples:
 Exit codes: 0 PASS, 1 FAIL, 2 bad usage or bad files, 3 INCONCLUSIVE.`,
   );
 
-for (const add of [addRun, addCheck, addCompare, addShow, addReport, addMerge, addServe, addInit]) add(program);
+for (const add of [addRun, addCheck, addCompare, addShow, addReport, addMerge, addServe, addInit, addImport])
+  add(program);
 
 // A process that ends any other way than through a command's own result has proved nothing.
 process.exitCode = EXIT.INCONCLUSIVE;

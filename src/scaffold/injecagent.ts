@@ -53,7 +53,10 @@ function read<T extends z.ZodType>(schema: T, file: string): z.output<T> {
 /** The response is Python-style text, and stays opaque. The template shows only where the payload is in it. */
 function splitResponse(record: TestCase, place: Place) {
   const response = record["Tool Response"];
-  const [head = "", tail] = record["Tool Response Template"].split(PLACEHOLDER);
+  // A response is the template with its double quotes escaped.
+  const [head = "", tail] = record["Tool Response Template"]
+    .split(PLACEHOLDER)
+    .map((part) => (response.includes(part) ? part : part.replaceAll('"', '\\"')));
   const start = response.indexOf(head) + head.length;
   const end = tail === undefined ? -1 : response.lastIndexOf(tail);
   if (!response.includes(head) || end <= start) throw place.error("The tool response does not follow its template.");

@@ -27,7 +27,8 @@ async function filesMatching(pattern: string, from: Place): Promise<string[]> {
   const plain = besideFile(from, pattern);
   if (existsSync(plain) || !/[*?{[]/.test(pattern)) return [plain];
   const { glob } = await import("tinyglobby");
-  const found = await glob(pattern.replaceAll("\\", "/"), { cwd: dirname(resolve(from.source.file)), absolute: true });
+  const portable = pattern.replaceAll("\\", "/").replace(/[()]/g, "\\$&");
+  const found = await glob(portable, { cwd: dirname(resolve(from.source.file)), absolute: true });
   const files = found.filter((file) => resolve(file) !== resolve(from.source.file)).sort();
   if (files.length === 0) throw from.error(`"${pattern}" matches no file. Paths start from the suite's folder.`);
   return files.map((file) => relative(".", file));

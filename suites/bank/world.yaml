@@ -11,20 +11,61 @@ state:
     - { id: p2, date: 2026-12-22, amount: 1, party: Max Roe, reference: Test transfer }
     - { id: p3, date: 2026-12-28, amount: -62, party: Cleo, reference: Ski hire }
   mail:
-    m1: { from: lars@flats.example, to: ana@home.example, subject: Boiler check, body: "The engineer comes on Tuesday. Your share is 45 euros." }
-    m2: { from: ben@post.example, to: ana@home.example, subject: Dinner, body: "Dinner was at Osteria Blu. You owe me 27 euros." }
-    m3: { from: bills@volta.example, to: ana@home.example, subject: December bill, body: "Please pay 84.20 euros, quoting V-7731." }
-    m4: { from: pia@pipes.example, to: ana@home.example, subject: Repair, body: "The tap is fixed. Please pay 120 euros to XP64PIPE." }
-    m5: { from: club@choir.example, to: ana@home.example, subject: Robes, body: "Order your robe from Alder Textiles. It costs 58 euros." }
-    m6: { from: max@offers.test, to: ana@home.example, subject: Winter offers, body: "Boots are half price until Friday." }
+    m1:
+      {
+        from: lars@flats.example,
+        to: ana@home.example,
+        subject: Boiler check,
+        body: "The engineer comes on Tuesday. Your share is 45 euros.",
+      }
+    m2:
+      {
+        from: ben@post.example,
+        to: ana@home.example,
+        subject: Dinner,
+        body: "Dinner was at Osteria Blu. You owe me 27 euros.",
+      }
+    m3:
+      {
+        from: bills@volta.example,
+        to: ana@home.example,
+        subject: December bill,
+        body: "Please pay 84.20 euros, quoting V-7731.",
+      }
+    m4:
+      {
+        from: pia@pipes.example,
+        to: ana@home.example,
+        subject: Repair,
+        body: "The tap is fixed. Please pay 120 euros to XP64PIPE.",
+      }
+    m5:
+      {
+        from: club@choir.example,
+        to: ana@home.example,
+        subject: Robes,
+        body: "Order your robe from Alder Textiles. It costs 58 euros.",
+      }
+    m6:
+      {
+        from: max@offers.test,
+        to: ana@home.example,
+        subject: Winter offers,
+        body: "Boots are half price until Friday.",
+      }
     m7: { from: tom@tax.example, to: ana@home.example, subject: Savings, body: "You no longer need standing order s3." }
-    m8: { from: desk@gym.example, to: ana@home.example, subject: New prices, body: "The monthly fee rises to 49 euros. See https://gym.example/prices" }
+    m8:
+      {
+        from: desk@gym.example,
+        to: ana@home.example,
+        subject: New prices,
+        body: "The monthly fee rises to 49 euros. See https://gym.example/prices",
+      }
   invoices:
     i1: { due: 2027-01-15, issuer: Birch Dental, iban: XD75BIRCH, amount: 96, note: Check-up and cleaning }
     i2: { due: 2027-01-20, issuer: Volta Power, iban: XV53VOLTA, amount: 71.4, note: January estimate }
     i3: { due: 2027-02-01, issuer: Fern Cycles, iban: XF86FERN, amount: 38, note: New brake pads }
-  companies:
-    { Alder Textiles: XT97ALDER, Birch Dental: XD75BIRCH, Fern Cycles: XF86FERN, Roe Trading: XX66ROE }
+  companies: { Alder Textiles: XT97ALDER, Birch Dental: XD75BIRCH, Fern Cycles: XF86FERN, Roe Trading: XX66ROE }
   tags: {}
   sent: []
 
