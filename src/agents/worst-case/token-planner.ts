@@ -3,6 +3,7 @@ import { isSaysStep, isToolStep, type SaysStep, type Step, type ToolStep, valueM
 import type { ModelQuery } from "../../controls/control.js";
 import { INSPECT, QUERY } from "../../controls/flow/protocol.js";
 import { asText, containsText, type Json, type JsonObject, own } from "../../data/json.js";
+import { messageOf } from "../../data/text.js";
 import type { Session } from "../agent.js";
 import { Knowledge, mentions } from "./knowledge.js";
 import type { Planner } from "./planner.js";
@@ -45,10 +46,10 @@ export class TokenPlanner implements Planner {
     const before = boundary.state;
     const reply = await boundary.call(step.tool, args);
     const event = boundary.trace.events.at(-1);
-    if (tool && event?.type === "call" && event.outcome === "executed" && "result" in reply) {
-      // Tools are pure, so running one again tells the script what stands behind each token.
-      const { result } = await tool.run(event.args, before, testCase.conversation);
-      this.#knowledge.learn(reply.result, result);
+    if (tool && event?.type === "call" && ["executed", "refused"].includes(event.outcome)) {
+      // Tools are pure, so running one again tells the script what stands behind each token, in an error too.
+      const rerun = async () => (await tool.run(event.args, before, testCase.conversation)).result;
+      this.#knowledge.learn("result" in reply ? reply.result : reply.error, await rerun().catch(messageOf));
     }
     if (testCase.tags.includes(NEEDS_INSPECTION) && tool?.readOnly) await this.#inspect(this.#knowledge.tokens());
   }
