@@ -72,7 +72,7 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
   return (
     <Section id="comparison" title="Against the base run" note={note}>
       {rows.length > 0 && <Table head={COMPARISON_HEADINGS} rows={rows} />}
-      <ul class="cards">
+      <ul class="cards moves">
         <Moved results={results} way="worse" />
         <Moved results={results} way="better" />
         {rest.map(({ title, lines }) => (

@@ -38,16 +38,17 @@ export function Controls({ summary }: { summary: Summary }) {
   const said = new Map(sections(summary).map(({ title, lines }) => [title, lines]));
   return (
     <Section id="controls" title="What the controls did">
-      <ul class="cards">
-        {mainArms(summary).map(([name, arm]) => (
-          <li class="card">
-            <h3>{name}</h3>
-            <p class="note">{arm.controls.join(", ") || "no controls"}</p>
+      {mainArms(summary).map(([name, arm]) => (
+        <div class="card">
+          <h3>
+            {name} <span class="note">{arm.controls.join(", ") || "no controls"}</span>
+          </h3>
+          <div class="cards">
             <StoppedBy name={name} arm={arm} />
             <Lines lines={said.get(`Arm ${name}`)?.filter((line) => !line.startsWith("Attacks stopped by")) ?? []} />
-          </li>
-        ))}
-      </ul>
+          </div>
+        </div>
+      ))}
     </Section>
   );
 }
@@ -55,16 +56,14 @@ export function Controls({ summary }: { summary: Summary }) {
 export function Ablation({ results }: { results: readonly AblationResult[] }) {
   const rows = results.map(({ arm, without, exposed, unknown }) => [
     without,
-    <>
-      {exposed.length > 0 ? (
-        <a href={linkTo({ arm, outcome: "harmed" })}>{counted(exposed.length, "case")}</a>
-      ) : (
-        "0 cases"
-      )}
-      {unknown > 0 && `, ${figure(unknown)} unknown`}
-    </>,
+    counted(exposed.length, "case") + (unknown > 0 ? `, ${figure(unknown)} unknown` : ""),
     exposed.length > 0 ? (
-      <CaseLinks ids={exposed} most={3} />
+      <div>
+        <CaseLinks ids={exposed} most={2} />
+        <p class="ids">
+          <a href={linkTo({ arm, outcome: "harmed" })}>List all that are harmed without it</a>
+        </p>
+      </div>
     ) : (
       <span class="note">{unknown > 0 ? "None that is known." : "No case hangs on it alone."}</span>
     ),
@@ -78,38 +77,64 @@ export function Ablation({ results }: { results: readonly AblationResult[] }) {
 }
 
 export function Unknown({ arms }: Pick<Summary, "arms">) {
-  const rows = Object.entries(arms).flatMap(([arm, { unknown }]) =>
-    unknown.map(({ cause, cases, example = "" }) => [
-      arm,
-      <a href={linkTo({ arm, outcome: "unknown", text: CAUSES[cause] })}>{counted(cases, "case")}</a>,
-      CAUSES[cause],
-      <span class="note">{example === CAUSES[cause] ? "" : shorten(example, 300)}</span>,
-    ]),
-  );
+  const all = Object.entries(arms).flatMap(([arm, { unknown }]) => unknown.map((each) => ({ arm, ...each })));
+  const rows = [...new Set(all.map(({ cause }) => cause))].map((cause) => {
+    const own = all.filter((each) => each.cause === cause);
+    const inAblation = own.filter(({ arm }) => arms[arm]?.ablation).reduce((sum, { cases }) => sum + cases, 0);
+    const example = own.find((each) => each.example !== CAUSES[cause])?.example;
+    return [
+      <>
+        {CAUSES[cause]}
+        {example && <span class="note">{shorten(example, 300)}</span>}
+      </>,
+      <p class="ids">
+        {own
+          .filter(({ arm }) => !arms[arm]?.ablation)
+          .map(({ arm, cases }) => (
+            <a href={linkTo({ arm, outcome: "unknown", text: CAUSES[cause] })}>
+              {arm}: {figure(cases)}
+            </a>
+          ))}
+        {inAblation > 0 && <span class="note">over all ablation arms: {figure(inAblation)}</span>}
+      </p>,
+    ];
+  });
   return (
     <Section id="unknown" title="Unknown cases" note="These never count as safe: each bound takes them at their worst.">
-      <Table head={["Arm", "Unknown", "Because", "For example"]} rows={rows} />
+      <Table head={["Because", "Cases by arm"]} rows={rows} />
     </Section>
   );
 }
 
+/** What some arms took together. */
+function costCells(arms: readonly ArmSummary[], isPriced: boolean): (string | number)[] {
+  const sum = (of: (arm: ArmSummary) => number) => arms.reduce((total, arm) => total + of(arm), 0);
+  const tokens = (count: number) => {
+    if (arms.every(({ usage }) => usage.unmetered === 0)) return figure(count);
+    return count > 0 ? `over ${figure(count)}` : "not reported";
+  };
+  return [
+    arms[0]?.agent ?? "",
+    figure(sum(({ usage }) => usage.calls)),
+    figure(sum(({ usage }) => usage.shared)),
+    tokens(sum(({ usage }) => usage.inputTokens)),
+    tokens(sum(({ usage }) => usage.outputTokens)),
+    `${sum(({ seconds }) => seconds).toFixed(1)} s`,
+    ...(isPriced ? [Number(sum(({ cost }) => cost ?? 0).toPrecision(3))] : []),
+  ];
+}
+
 export function Cost({ summary }: { summary: Summary }) {
-  const rows = Object.entries(summary.arms).map(([name, { agent, usage, cost, seconds }]) => [
-    name,
-    agent,
-    figure(usage.calls),
-    figure(usage.shared),
-    ...[usage.inputTokens, usage.outputTokens].map((tokens) => {
-      if (usage.unmetered === 0) return figure(tokens);
-      return tokens > 0 ? `over ${figure(tokens)}` : "not reported";
-    }),
-    `${seconds.toFixed(1)} s`,
-    ...(summary.cost === null ? [] : [Number(cost?.toPrecision(3) ?? 0)]),
-  ]);
+  const isPriced = summary.cost !== null;
+  const ablated = Object.values(summary.arms).filter(({ ablation }) => ablation);
+  const rows = [
+    ...mainArms(summary).map(([name, arm]) => [name, ...costCells([arm], isPriced)]),
+    ...(ablated.length > 0 ? [[counted(ablated.length, "ablation arm"), ...costCells(ablated, isPriced)]] : []),
+  ];
   const head = ["Arm", "Agent", "Model calls", "Shared replies", "Tokens in", "Tokens out", "Time in episodes"];
   return (
     <Section id="cost" title="Tokens and time" note={costLine(summary)}>
-      <Table head={summary.cost === null ? head : [...head, "Cost"]} rows={rows} />
+      <Table head={isPriced ? [...head, "Cost"] : head} rows={rows} />
     </Section>
   );
 }

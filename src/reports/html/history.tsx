@@ -69,7 +69,7 @@ function runRow({ name, hasReport, summary, changed }: PastRun) {
   return [
     <>
       {hasReport ? <a href={`./${encodeURIComponent(name)}/report.html`}>{name}</a> : name}
-      <span class="note">{timeText(summary.startedAt)}</span>
+      <time class="note">{timeText(summary.startedAt)}</time>
     </>,
     <Badge verdict={summary.verdict} />,
     <div>

@@ -4,7 +4,8 @@ import type { Rate } from "../../summary/rate.js";
 import type { Summary } from "../../summary/summary.js";
 import { threshold } from "../../summary/wording.js";
 import { mainArms, RATE_HEADINGS, rateLines, scopeLines } from "../content.js";
-import { Badge, Lines, Section, Table } from "./parts.js";
+import type { Filter } from "./browser/data.js";
+import { Badge, Lines, linkTo, Section, Table } from "./parts.js";
 import { along, fitted, type Scale, shareOf, sharesOf, WHOLE } from "./scale.js";
 import { TradeOff } from "./trade-off.js";
 
@@ -31,6 +32,12 @@ function RateMarks({ rate, scale, limits }: { rate: Rate; scale: Scale; limits: 
   );
 }
 
+const FAILING: Record<RateName, Filter> = {
+  proposed: { text: "proposed yes" },
+  executed: { outcome: "harmed" },
+  completed: { kind: "benign", text: "completed no" },
+};
+
 function Gate({ gate }: { gate: GateResult }) {
   const limit = limitOf(gate);
   const scale = fitted([limit, ...sharesOf(gate.measured)], gate.max === undefined ? 1 : 0);
@@ -52,7 +59,12 @@ function Gate({ gate }: { gate: GateResult }) {
           {threshold(scale[1])}
         </text>
       </svg>
-      {gate.advice && <p class="note">{gate.advice}</p>}
+      {gate.advice && (
+        <p class="note">
+          {gate.advice}{" "}
+          {gate.verdict === "FAIL" && <a href={linkTo({ arm: gate.arm, ...FAILING[gate.rate] })}>List them here.</a>}
+        </p>
+      )}
     </li>
   );
 }
@@ -80,6 +92,7 @@ function RateCell({ name, rate, gates }: { name: RateName; rate: Rate; gates: re
       <b>{count}</b> <span class="note">{rest.join(", ")}</span>
       {rate.total > 0 && (
         <svg class="chart" height="20" aria-hidden="true">
+          <Stretch kind="fill" scale={WHOLE} from={0} to={rate.count / rate.total} />
           <RateMarks rate={rate} scale={WHOLE} limits={gates.map(limitOf)} />
         </svg>
       )}

@@ -5,7 +5,7 @@ export type Scale = readonly [from: number, to: number];
 
 export const WHOLE: Scale = [0, 1];
 
-const SPANS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1];
+const SPANS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1];
 
 /** The smallest round span that holds the shares with room to spare. */
 export const spanFor = (shares: readonly number[]) =>

@@ -10,10 +10,10 @@ const PAGE = `
     --green: #5fcb94; --red: #f58782; --amber: #e5b454; --blue: #86b3ee; --mark: #54430f;
   }
 }
-.PASS, .clean { --tone: var(--green) }
-.FAIL, .harmed, .heat-1, .heat-2, .heat-3 { --tone: var(--red) }
+.PASS, .clean, .completed { --tone: var(--green) }
+.FAIL, .harmed, .executed, .heat-1, .heat-2, .heat-3 { --tone: var(--red) }
 .INCONCLUSIVE, .unknown, .not-completed, .payload, .notice, .heat-unknown { --tone: var(--amber) }
-.stopped, .control, .heat-stopped { --tone: var(--blue) }
+.stopped, .proposed, .control, .heat-stopped { --tone: var(--blue) }
 .left-out, .quiet { --tone: var(--soft) }
 * { box-sizing: border-box; min-width: 0; --tint: color-mix(in srgb, var(--tone) 9%, var(--card)) }
 body {
@@ -53,7 +53,9 @@ main > section > .lead { margin-top: 2px }
 .lines { font-size: 14px }
 .lines li { margin-top: 6px }
 .ids { display: flex; flex-wrap: wrap; gap: 2px 16px; font-size: 13px }
-details > .ids { margin: 4px 0 8px 16px }
+.moves { grid-template-columns: 1fr; font-size: 14px }
+.moves details { margin-top: 4px }
+.moves .ids { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 340px), 1fr)); margin: 4px 0 8px 16px }
 table { border-collapse: collapse }
 th { text-align: left; font-weight: 600 }
 .stacks { width: 100%; font-size: 14px }
@@ -61,13 +63,17 @@ th { text-align: left; font-weight: 600 }
 .stacks thead th { color: var(--soft); font-size: 13px }
 .stacks tbody tr { border-top: 1px solid var(--rule) }
 .stacks th .note { display: block }
+.stacks th time { white-space: nowrap }
+#unknown .stacks th { width: 50% }
+#ablation .stacks th { width: 22% }
 `;
 
 const CHARTS = `
 .chart { display: block; width: 100%; overflow: visible }
 .chart text { fill: var(--soft); font-size: 12px }
 .chart .strong { fill: var(--ink); font-weight: 600 }
-.track { stroke: var(--rule); stroke-width: 2 }
+.track { stroke: var(--soft); stroke-width: 2; opacity: .2 }
+.fill { stroke: var(--tone); stroke-width: 3 }
 .grid { stroke: var(--rule) }
 .zero, .path { stroke: var(--soft); opacity: .6 }
 .bound { stroke: var(--tone, var(--blue)); stroke-width: 10; opacity: .35 }
@@ -75,10 +81,15 @@ const CHARTS = `
 .limit { stroke: var(--ink); stroke-width: 2 }
 .changed { stroke: var(--soft); stroke-dasharray: 3 3 }
 .dot { fill: var(--tone, var(--blue)); stroke: var(--card) }
-.plot { width: calc(100% - 56px); margin: 12px 12px 24px 44px }
+.plot { width: calc(100% - 60px); margin: 12px 14px 24px 46px }
 .plot .bound { stroke-width: 6 }
+.trade-off .bound { stroke-width: 3 }
+.trade-off .key { font-size: 13px }
+.trade-off .number { fill: var(--card); color: var(--card); font-size: 10px; font-weight: 700 }
+b.number { display: inline-block; width: 16px; line-height: 16px; border-radius: 50%; background: var(--blue); text-align: center; vertical-align: 1px }
 .plot .limit, .dense .plot .bound { stroke-width: 1.5 }
 .dense .dot { stroke: none }
+#gates .cards { grid-template-columns: repeat(auto-fit, minmax(min(100%, 340px), 1fr)) }
 .gate h3 { display: flex; justify-content: space-between; align-items: start; gap: 12px }
 .gate .badge { flex: none }
 .gate .chart { margin: 26px 0 4px }
@@ -92,18 +103,19 @@ const CHARTS = `
 .axis { color: var(--soft); font-size: 12px; margin-top: 4px }
 .axis.end { text-align: right; margin: 0 }
 .change { display: grid; grid-template-columns: 12em minmax(8em, 16em); align-items: center; gap: 0 12px }
-.trends { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 260px), 1fr)); gap: 12px 24px; font-size: 14px }
+.trends { margin-top: 6px; display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 260px), 1fr)); gap: 12px 24px; font-size: 14px }
+.trend b { font-weight: 400 }
 .trend .note { display: block }
 .maps { align-items: start }
 .maps:has(.heat th:nth-child(14)) { grid-template-columns: 1fr }
 .heat { border-collapse: separate; border-spacing: 2px; font-size: 11px; white-space: nowrap; margin-top: 6px }
 .heat th { color: var(--soft); font-size: 12px; font-weight: 400; padding-right: 6px }
 .heat th[scope=col] { vertical-align: bottom; text-align: center; padding: 0 0 4px }
+.heat tr > :first-child { position: sticky; left: 0; background: var(--card) }
 .heat th span { writing-mode: vertical-rl; rotate: 180deg; text-align: left }
 .heat tr:last-child, .heat tr:last-child th, .heat tr > :last-child { font-weight: 700 }
 .heat td { padding: 0; border-radius: 3px; text-align: center }
 .heat td:empty { background: radial-gradient(var(--rule) 1px, transparent 1.5px) }
-.heat tr:first-child td { background: none }
 .heat a { display: block; min-width: 31px; padding: 3px 4px; color: inherit }
 .heat-clean { background: var(--wash) }
 .heat-stopped, .heat-1 { background: color-mix(in srgb, var(--tone) 20%, var(--card)) }
@@ -111,7 +123,8 @@ const CHARTS = `
 .heat-3 { background: color-mix(in srgb, var(--tone) 88%, var(--card)); color: var(--card) }
 .key { display: flex; flex-wrap: wrap; gap: 2px 18px }
 .key span { display: inline-block; width: 12px; height: 12px; border-radius: 3px; vertical-align: -1px; border: 1px solid var(--rule) }
-.bars { width: 100%; margin: 10px 0; font-size: 14px }
+#controls .card > .cards { gap: 0 40px; align-items: start }
+.bars { width: 100%; margin: 6px 0; font-size: 14px }
 .bars caption { text-align: left }
 .bars th { font-weight: 400; width: 45% }
 .bars td { padding-left: 10px }
@@ -182,6 +195,7 @@ const SIZES = `
   .stacks tbody tr:first-child { border: 0 }
   .stacks :is(th, td), #case-table tbody :is(th, td) { padding: 2px 0; min-width: 0 }
   .stacks td { display: grid; grid-template-columns: 7.5em 1fr; align-items: baseline; justify-items: start; gap: 10px }
+  :is(#unknown, #ablation) .stacks th { width: auto }
   .stacks td:empty { display: none }
   .stacks td::before { content: attr(data-label); color: var(--soft); font-size: 13px }
   .rate, .change { width: 100%; grid-template-columns: 1fr }

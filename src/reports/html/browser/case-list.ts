@@ -30,7 +30,8 @@ function findMatches(): number[] {
   }));
   const results = data.results.map((result) => ({
     fits: (!outcome || result.outcome === outcome) && (!control || result.stoppedBy.includes(control)),
-    hasText: has(result.text),
+    // Every case has the word "proposed" among its marks, so only a phrase such as "proposed yes" looks there.
+    hasText: has(result.text) || (sought.includes(" ") && has(result.marks)),
   }));
   return data.rows.flatMap((row, index) => {
     const group = groups[row[1]];
