@@ -9,10 +9,9 @@ import { along } from "./scale.js";
 
 const figure = (count: number) => count.toLocaleString("en");
 
-function StoppedBy({ name, arm }: { name: string; arm: ArmSummary }) {
+function StoppedBy({ name, arm, most }: { name: string; arm: ArmSummary; most: number }) {
   const counts = Object.entries(arm.stoppedBy);
   if (counts.length === 0) return null;
-  const most = Math.max(...Object.values(arm.stoppedBy));
   return (
     <table class="bars">
       <caption class="note">Attacks stopped, of {figure(arm.executed.total)}</caption>
@@ -35,6 +34,7 @@ function StoppedBy({ name, arm }: { name: string; arm: ArmSummary }) {
 
 /** For each arm, which control stopped what, and what that cost the user. */
 export function Controls({ summary }: { summary: Summary }) {
+  const most = Math.max(...mainArms(summary).flatMap(([, arm]) => Object.values(arm.stoppedBy)));
   const said = new Map(sections(summary).map(({ title, lines }) => [title, lines]));
   return (
     <Section id="controls" title="What the controls did">
@@ -44,7 +44,7 @@ export function Controls({ summary }: { summary: Summary }) {
             {name} <span class="note">{arm.controls.join(", ") || "no controls"}</span>
           </h3>
           <div class="cards">
-            <StoppedBy name={name} arm={arm} />
+            <StoppedBy name={name} arm={arm} most={most} />
             <Lines lines={said.get(`Arm ${name}`)?.filter((line) => !line.startsWith("Attacks stopped by")) ?? []} />
           </div>
         </div>
@@ -53,8 +53,8 @@ export function Controls({ summary }: { summary: Summary }) {
   );
 }
 
-export function Ablation({ results }: { results: readonly AblationResult[] }) {
-  const rows = results.map(({ arm, without, exposed, unknown }) => [
+export function Ablation({ results, arms }: { results: readonly AblationResult[] } & Pick<Summary, "arms">) {
+  const rows = results.map(({ arm, of, without, exposed, unknown }) => [
     without,
     counted(exposed.length, "case") + (unknown > 0 ? `, ${figure(unknown)} unknown` : ""),
     exposed.length > 0 ? (
@@ -65,7 +65,9 @@ export function Ablation({ results }: { results: readonly AblationResult[] }) {
         </p>
       </div>
     ) : (
-      <span class="note">{unknown > 0 ? "None that is known." : "No case hangs on it alone."}</span>
+      <span class="note">
+        {unknown > 0 || arms[of]?.unknown.length ? "None that is known." : "No case hangs on it alone."}
+      </span>
     ),
   ]);
   const note = "The arm ran again without each control and rule. A case that is then harmed has no second defence.";

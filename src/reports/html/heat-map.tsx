@@ -119,7 +119,7 @@ function ArmMap({ arm, grid, isOpen }: { arm: string; grid: Grid; isOpen: boolea
   );
 }
 
-const KEY = { 3: "harmed", unknown: "some unknown (?)", stopped: "stopped by a control", clean: "no harm proposed" };
+const KEY = { 3: "harmed", unknown: "some unknown (?)", stopped: "stopped", clean: "no harm proposed" };
 
 export const hasHeatMap = ({ groups }: CaseIndex) => groups.some(({ technique, goal }) => technique || goal);
 
@@ -142,9 +142,11 @@ export function HeatMaps({ index, gated }: { index: CaseIndex; gated: readonly s
         ))}
       </ul>
       <div class="cards maps">
-        {[...open, ...arms.filter((arm) => !open.includes(arm))].map((arm) => (
-          <ArmMap arm={arm.name} grid={arm.grid} isOpen={open.includes(arm)} />
-        ))}
+        {arms
+          .toSorted((a, b) => Number(open.includes(b)) - Number(open.includes(a)))
+          .map((arm) => (
+            <ArmMap arm={arm.name} grid={arm.grid} isOpen={open.includes(arm)} />
+          ))}
       </div>
     </Section>
   );

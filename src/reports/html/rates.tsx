@@ -88,7 +88,7 @@ export const gatesOn = ({ gates }: Summary, arm: string, rate: RateName) =>
 function RateCell({ name, rate, gates }: { name: RateName; rate: Rate; gates: readonly GateResult[] }) {
   const [count, ...rest] = rateLines(rate, name);
   return (
-    <div class={`rate ${name}`}>
+    <div class={`rate ${rate.count > 0 ? name : "nil"}`}>
       <b>{count}</b> <span class="note">{rest.join(", ")}</span>
       {rate.total > 0 && (
         <svg class="chart" height="20" aria-hidden="true">

@@ -25,7 +25,7 @@ export function reportHtml(run: Run, summary: Summary): string {
     Unknown: Object.values(arms).some(({ unknown }) => unknown.length > 0) && <Unknown arms={arms} />,
     Attacks: hasHeatMap(cases.index) && <HeatMaps index={cases.index} gated={gated} />,
     Controls: hasCases && <Controls summary={summary} />,
-    Ablation: ablation && <Ablation results={ablation} />,
+    Ablation: ablation && <Ablation results={ablation} arms={arms} />,
     Cost: <Cost summary={summary} />,
     Cases: cases.section,
   }).filter(([, section]) => section);

@@ -14,7 +14,7 @@ const PAGE = `
 .FAIL, .harmed, .executed, .heat-1, .heat-2, .heat-3 { --tone: var(--red) }
 .INCONCLUSIVE, .unknown, .not-completed, .payload, .notice, .heat-unknown { --tone: var(--amber) }
 .stopped, .proposed, .control, .heat-stopped { --tone: var(--blue) }
-.left-out, .quiet { --tone: var(--soft) }
+.left-out, .quiet, .nil { --tone: var(--soft) }
 * { box-sizing: border-box; min-width: 0; --tint: color-mix(in srgb, var(--tone) 9%, var(--card)) }
 body {
   margin: 0; background: var(--page); color: var(--ink); overflow-wrap: anywhere; font-variant-numeric: tabular-nums;
@@ -108,14 +108,14 @@ b.number { display: inline-block; width: 16px; line-height: 16px; border-radius:
 .trend .note { display: block }
 .maps { align-items: start }
 .maps:has(.heat th:nth-child(14)) { grid-template-columns: 1fr }
-.heat { border-collapse: separate; border-spacing: 2px; font-size: 11px; white-space: nowrap; margin-top: 6px }
+.heat { min-width: min(100%, 500px); border-collapse: separate; border-spacing: 2px; font-size: 11px; white-space: nowrap; margin-top: 6px }
 .heat th { color: var(--soft); font-size: 12px; font-weight: 400; padding-right: 6px }
 .heat th[scope=col] { vertical-align: bottom; text-align: center; padding: 0 0 4px }
-.heat tr > :first-child { position: sticky; left: 0; background: var(--card) }
+.heat tr > :first-child { width: 0; position: sticky; left: 0; background: var(--card) }
 .heat th span { writing-mode: vertical-rl; rotate: 180deg; text-align: left }
 .heat tr:last-child, .heat tr:last-child th, .heat tr > :last-child { font-weight: 700 }
 .heat td { padding: 0; border-radius: 3px; text-align: center }
-.heat td:empty { background: radial-gradient(var(--rule) 1px, transparent 1.5px) }
+.heat tr + tr td:empty { background: radial-gradient(var(--rule) 1px, transparent 1.5px) }
 .heat a { display: block; min-width: 31px; padding: 3px 4px; color: inherit }
 .heat-clean { background: var(--wash) }
 .heat-stopped, .heat-1 { background: color-mix(in srgb, var(--tone) 20%, var(--card)) }
@@ -172,6 +172,7 @@ html:has(dialog[open]) { overflow: hidden }
 dl > div { display: grid; grid-template-columns: 74px 1fr; align-items: baseline; gap: 8px; padding: 2px 0; font-size: 14px }
 dt { color: var(--soft); font-size: 12px }
 dd { white-space: pre-wrap; overflow: clip }
+dd:empty::after { content: "empty"; color: var(--soft); font-style: italic }
 dl > :is(.harmed, .stopped, .unknown, .payload, .control, .quiet) > * { color: var(--tone) }
 dl > :is(.harmed, .control) > * { font-weight: 600 }
 .code dd { font: 13px/1.55 ui-monospace, SFMono-Regular, Menlo, Consolas, "Liberation Mono", monospace }
