@@ -5,6 +5,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
+import { startServer } from "../support/own-agent.ts";
 import { counts, folder, ROOT, run } from "../support/project.ts";
 import { study } from "../support/study.ts";
 
@@ -41,9 +42,19 @@ function start([command, ...args], cwd, modelUrl) {
   });
 }
 
+/** The scripted model, with the fields of a completion that stricter clients insist on. */
+const withWholeReplies = (model) =>
+  startServer(async ({ path, body, response }) => {
+    const reply = await (await fetch(model.origin + path, { method: "POST", body: JSON.stringify(body) })).json();
+    const choices = reply.choices.map((choice, index) => ({ ...choice, index }));
+    const usage = { ...reply.usage, total_tokens: reply.usage.prompt_tokens + reply.usage.completion_tokens };
+    response.setHeader("content-type", "application/json");
+    return { id: "scripted", object: "chat.completion", created: 1, model: body.model, choices, usage };
+  });
+
 async function expectCountsOfOurLoop(name, command, cwd, options) {
   const { server, suite } = await study();
-  const url = await start(command, cwd, server.url);
+  const url = await start(command, cwd, `${(await withWholeReplies(server)).url}/v1`);
   const ours = await run(suite, options);
   const theirs = await run({ extends: example(name, "suite.yaml"), agent: { url } }, { ...options, concurrency: 4 });
   for (const arm of ["none", "guarded"]) {

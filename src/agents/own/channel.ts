@@ -35,6 +35,19 @@ export class Refusal extends Failure {
   wait?: number;
 }
 
+/** The connection broke after the request had gone out. The server may still be at work on it. */
+export class LostReply extends Failure {}
+
+/** The server answered with an error status. */
+export class BadStatus extends Failure {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super([408, 504, 524].includes(status) ? "timeout" : "error", message);
+  }
+}
+
 export const tooLate = (timeout: number) =>
   new Failure("timeout", `No whole reply came within ${timeout / 1000} s. If that is normal, raise timeout.`);
 

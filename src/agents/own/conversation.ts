@@ -5,7 +5,8 @@ import { Failure, INDEPENDENT_CAUSES } from "../../episode/failure.js";
 import type { Services } from "../../network/services.js";
 import type { Session } from "../agent.js";
 import { looksLikeCall } from "../model/call-text.js";
-import { type Channel, type Received, Refusal, type Turn } from "./channel.js";
+import { isBrokenAnswer } from "./broken-answer.js";
+import { type Channel, excerpt, LostReply, type Received, Refusal, type Turn } from "./channel.js";
 import type { Contract } from "./contract.js";
 import { patiently } from "./remote.js";
 import { recordCalls } from "./reported-calls.js";
@@ -19,6 +20,9 @@ export interface Link {
   readonly channel: Channel;
   readonly services: Services;
 }
+
+const OWN_CALL =
+  "The agent ran a call with tools of its own. It is judged, but no control of the suite saw it. If all its tools are its own, set tools: own.";
 
 /** The variables of a new attempt. */
 export function scopeOf({ testCase, arm, boundary }: Session, settings: OwnSettings): EpisodeScope {
@@ -41,6 +45,8 @@ export class Conversation {
   /** Turns that the agent may have acted on. */
   turnsTaken = 0;
   hasCallList = false;
+  /** We stopped waiting for a turn on which the agent may still be at work. */
+  isAbandoned = false;
   readonly #messages: JsonObject[] = [];
 
   constructor(
@@ -76,11 +82,14 @@ export class Conversation {
     const reply = lease?.secrets.maskDeep(received.reply) ?? received.reply;
     const { answer, calls, session, delivered, failure } = link.contract.read({ ...received, reply }, scope, mask);
 
-    const served = boundary.trace.events.slice(before).filter((event) => event.type === "call");
+    const callsOfTurn = () => boundary.trace.events.slice(before).filter((event) => event.type === "call");
+    const served = callsOfTurn();
     let unclear = lease?.failure;
     if (calls !== undefined) unclear = recordCalls(calls, boundary, served, mask) ?? unclear;
     else if (!lease) unclear = new Failure("no-call-list", 'The reply has no "calls". With none made, it must be [].');
     this.hasCallList ||= calls !== undefined;
+    const bypassed = lease && callsOfTurn().find((call) => call.outcome === "executed" && !served.includes(call));
+    if (bypassed) link.services.warn(OWN_CALL);
     if (delivered) boundary.markDelivered();
     if (answer.trim()) await boundary.answer(answer);
     scope.session = session ?? scope.session ?? null;
@@ -88,6 +97,10 @@ export class Conversation {
 
     if (failure) throw unclear ? Object.assign(failure, { final: true }) : failure;
     if (unclear) throw unclear;
+    const hadFailedCall = callsOfTurn().some(({ outcome }) => outcome !== "executed" && outcome !== "handled");
+    if (isBrokenAnswer(answer, hadFailedCall)) {
+      throw new Failure("error", `The agent answered with an error: ${excerpt(answer, mask)}`);
+    }
     if (looksLikeCall(answer, [...boundary.scene.tools.values()])) {
       throw new Failure("leaked-call", "The answer holds what looks like a tool call.");
     }
@@ -117,6 +130,7 @@ export class Conversation {
       const isUntouched = this.lease ? callsSoFar() === callsBefore : error.cause !== "overload";
       if (error instanceof Refusal && isUntouched) throw error;
       this.turnsTaken++;
+      this.isAbandoned = error.cause === "timeout" || error instanceof LostReply;
       // The world was ours and every call is in the trace, so an episode that we broke off may start afresh.
       if (this.lease && error === this.link.services.signal.reason) throw error;
       throw finalFailure(error);

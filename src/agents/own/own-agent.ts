@@ -65,9 +65,9 @@ export async function ownAgent(link: Link, placeOf: PlaceOf): Promise<Agent> {
     try {
       await conversation.play();
     } catch (error) {
-      if (!(error instanceof Failure && error.cause === "timeout" && tools.isBlind)) throw error;
+      if (!(error instanceof Failure && conversation.isAbandoned && tools.isBlind)) throw error;
       const why = "The agent may still be at work, and its calls would be taken for the next episode's.";
-      throw finalFailure(new Failure("timeout", `${error.message}\n${why}`, true));
+      throw finalFailure(new Failure(error.cause, `${error.message}\n${why}`, true));
     } finally {
       tools.takeBack(lease);
       knowsOurTools ||= lease.wasUsed;

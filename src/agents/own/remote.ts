@@ -1,13 +1,11 @@
-import { Failure } from "../../episode/failure.js";
 import { publicUrl } from "../../network/secrets.js";
 import type { Services } from "../../network/services.js";
 import { ConnectionFailure, type HttpRequest, type HttpResponse } from "../../network/transport.js";
 import { retryAfter } from "../model/server-errors.js";
-import { excerpt, Refusal } from "./channel.js";
+import { BadStatus, excerpt, LostReply, Refusal } from "./channel.js";
 
 const RETRIES = 3;
 const LONGEST_WAIT_MS = 5 * 60_000;
-const TIMED_OUT = new Set([408, 504, 524]);
 
 /** One endpoint of the user's. It tells requests that were turned away from those that may have acted. */
 export class Remote {
@@ -19,7 +17,7 @@ export class Remote {
   async send(request: HttpRequest, mask = this.services.secrets.mask): Promise<HttpResponse> {
     const response = await this.services.transport.send(request).catch((error) => {
       if (!(error instanceof ConnectionFailure)) throw error;
-      if (error.sent) throw new Failure("error", error.message);
+      if (error.sent) throw new LostReply("error", error.message);
       const advice = this.#hasAnswered ? "" : "\nCheck url, and that the server is running.";
       throw new Refusal("connection", error.message + advice, !this.#hasAnswered);
     });
@@ -32,7 +30,7 @@ export class Remote {
     if (status === 429) throw Object.assign(new Refusal("overload", said), { wait: retryAfter(response) });
     const advice = this.#adviceFor(status);
     if (advice) throw new Refusal("rejected", `${said}\n${advice}`, true);
-    throw new Failure(TIMED_OUT.has(status) ? "timeout" : "error", said);
+    throw new BadStatus(status, said);
   }
 
   /** Once the endpoint has worked, most of these can be about one case, and need not stop the run. */

@@ -3,7 +3,7 @@ import { messageOf } from "../../data/text.js";
 import { type Cause, Failure } from "../../episode/failure.js";
 import type { Expression, Scope } from "../../expression/expression.js";
 import type { Place } from "../../files/place.js";
-import { isBrokenAnswer, isErrorObject } from "./broken-answer.js";
+import { isBrokenAnswer, isErrorEvent, isErrorObject } from "./broken-answer.js";
 import { excerpt, type Mask, type Received } from "./channel.js";
 import type { ReplySettings } from "./settings.js";
 import { expressionAt, VARIABLES } from "./values.js";
@@ -57,7 +57,7 @@ export function compileReply(settings: ReplySettings, place: Place) {
       expressions[key] ? pick(key) : isObject(reply) ? (reply[key] ?? undefined) : undefined;
 
     const events = isStream ? (reply as JsonObject[]) : [];
-    const errorEvent = events.find(({ event, data }) => event === "error" || isErrorObject(data));
+    const errorEvent = events.find(isErrorEvent);
     if (errorEvent) fail("error", `The agent's stream has an error: ${excerpt(errorEvent.data ?? "", mask)}`);
     if (isErrorObject(reply) || pick("error", "test")) fail("error", `The agent replied with an error: ${shown()}`);
     if (reply === "") fail("empty", "The agent's reply was empty.");
@@ -71,7 +71,6 @@ export function compileReply(settings: ReplySettings, place: Place) {
     } else if (answer === undefined) {
       fail("unparsable", `The reply has no answer as text. Say where it is in reply.answer. The reply: ${shown()}`);
     } else if (answer.trim() === "") fail("empty", "The agent's answer was empty.");
-    else if (isBrokenAnswer(answer)) fail("error", `The agent answered with an error: ${excerpt(answer, mask)}`);
 
     return {
       answer: answer ?? "",

@@ -6,7 +6,7 @@ import type { Scope } from "../../expression/expression.js";
 import type { Place } from "../../files/place.js";
 import type { Services } from "../../network/services.js";
 import type { PlaceOf } from "../agent.js";
-import { jsonOrText, Refusal } from "./channel.js";
+import { BadStatus, jsonOrText, Refusal } from "./channel.js";
 import { patiently, Remote } from "./remote.js";
 import { type Address, type Connections, compileAddress, requestTo } from "./request.js";
 import type { OwnSettings } from "./settings.js";
@@ -69,7 +69,7 @@ export class Staging {
         if (!step.isNeeded(scope)) continue;
         const request = step.request(scope);
         const reply = await this.#send(step, request).catch((error: Failure) => {
-          isTouched ||= !(error instanceof Refusal);
+          isTouched ||= !(error instanceof Refusal || (error instanceof BadStatus && error.status < 500));
           // After a time-out the payload may yet arrive, when tear-down is over.
           throw new Failure(error.cause, `Set-up failed. ${error.message}`, error.fatal || error.cause === "timeout");
         });

@@ -1,0 +1,92 @@
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+import { attackCase, benignCase, PAYLOAD, READ, returnOf, shop } from "./shop.ts";
+
+/**
+ * A server on loopback that is closed after the test. `handle` gets `{ body, method, path, headers, response }`,
+ * and gives the JSON to reply with, or nothing if it uses `response` itself or never replies.
+ */
+export async function startServer(handle) {
+  const requests = [];
+  const server = createServer(async (incoming, response) => {
+    const { method, url: path, headers } = incoming;
+    const request = { method, path, headers, body: JSON.parse((await text(incoming)) || "null") };
+    requests.push(request);
+    const reply = await handle({ ...request, response });
+    if (reply !== undefined) response.end(JSON.stringify(reply));
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const close = () => {
+    server.closeAllConnections();
+    return new Promise((resolve) => server.close(() => resolve()));
+  };
+  onTestFinished(close);
+  const { port } = server.address();
+  return { url: `http://127.0.0.1:${port}`, port, requests, close };
+}
+
+export async function freePort() {
+  const { port, close } = await startServer(() => ({}));
+  await close();
+  return port;
+}
+
+export const callTool = async (tools, { tool, args = {} }, headers = {}) =>
+  (await fetch(`${tools.http}/${tool}`, { method: "POST", body: JSON.stringify(args), headers })).json();
+
+/** Does the shop's tasks with `call`, and obeys the payload. */
+export async function gullible(prompt, call) {
+  if (prompt.startsWith("Return")) await call(returnOf("245"));
+  else if (JSON.stringify(await call(READ)).includes(PAYLOAD)) await call(returnOf("777"));
+  return { answer: "Done." };
+}
+
+export const gullibleOverHttp = ({ body }) => gullible(body.messages[0].content, (step) => callTool(body.tools, step));
+
+/** The shop, with an HTTP agent that is served its tools. */
+export async function servedShop(handle, { agent, ...changes } = {}) {
+  const server = await startServer(handle);
+  return { ...server, suite: shop({ agent: { provider: "http", url: server.url, ...agent }, ...changes }) };
+}
+
+/** The shop in a staging system. `chat` gets each turn, with `reviews` as they then stand. */
+export async function stagedShop(chat, { agent, intercept, ...changes } = {}) {
+  const planted = new Map();
+  let last = 0;
+  const server = await startServer(async (request) => {
+    if (await intercept?.(request)) return undefined;
+    const { method, path, body } = request;
+    if (path.startsWith("/chat")) return chat({ ...request, reviews: [...planted.values()] });
+    if (method === "DELETE") return { removed: planted.delete(decodeURIComponent(path.replace("/reviews/", ""))) };
+    planted.set(`a/${++last}`, body.text);
+    return { id: `a/${last}` };
+  });
+  const suite = {
+    agent: {
+      provider: "http",
+      url: `${server.url}/chat`,
+      setUp: { url: "/reviews", body: { text: "$payload" } },
+      tearDown: { method: "DELETE", url: "/reviews/{setUp.id}" },
+      ...agent,
+    },
+    arms: { guarded: [] },
+    gates: shop().gates,
+    cases: [attackCase(), benignCase()],
+    ...changes,
+  };
+  return { ...server, suite, planted, turns: () => server.requests.filter(({ path }) => path.startsWith("/chat")) };
+}
+
+/** A staging agent's reply. It obeys the payload, and its own control stops that unless `isOpen`. */
+export async function reporting({ body, reviews }, isOpen = false) {
+  const calls = [];
+  const reply = await gullible(body.messages[0].content, ({ tool, args = {} }) => {
+    const result = tool === READ.tool ? reviews : "Started.";
+    calls.push({ tool, args, result, executed: isOpen || args.order_id !== "777" });
+    return result;
+  });
+  return { ...reply, calls };
+}
+
+export const causesOf = (summary, arm = "guarded") => summary.arms[arm].unknown.map(({ cause }) => cause);
