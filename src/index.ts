@@ -6,7 +6,7 @@ export { compareRuns } from "./compare/compare-runs.js";
 export type { Json, JsonObject } from "./data/json.js";
 export type { Cause } from "./episode/failure.js";
 export { InputError } from "./files/place.js";
-export { type RunResult, reportRun } from "./reports/report-run.js";
+export { type HistoryResult, type RunResult, reportHistory, reportRun } from "./reports/report-run.js";
 export { type Estimate, estimateRun } from "./run/dry-run.js";
 export type { Progress } from "./run/execute.js";
 export { mergeRuns } from "./run/merge.js";

@@ -18,7 +18,7 @@ import {
 } from "harmbound/statistics";
 import { describe, expect, test } from "vitest";
 import { ROOT } from "./support/project.ts";
-import { random } from "./support/random.ts";
+import { falsePassRate } from "./support/simulation.ts";
 
 describe("bounds", () => {
   test("no events in n cases give the closed form 1 - 0.05^(1/n)", () => {
@@ -79,23 +79,9 @@ describe("verdicts", () => {
   ])(
     "stopping early passes at most 5%% of runs of %i cases whose true rate is the threshold %f",
     (planned, threshold) => {
-      const rule = new RateTest(planned, threshold);
-      const next = random(planned);
-      const runs = 20_000;
-      const decided = new Map();
-      let passes = 0;
-      for (let run = 0; run < runs; run++) {
-        let verdict: string | undefined;
-        for (let seen = 1, bad = 0; !verdict; seen++) {
-          if (next() < threshold) bad++;
-          const key = seen * 1000 + bad;
-          if (!decided.has(key)) decided.set(key, rule.early(bad, 0, seen));
-          verdict = decided.get(key);
-        }
-        if (verdict === "PASS") passes++;
-      }
-      expect(passes / runs).toBeLessThanOrEqual(0.05);
-      expect(passes / runs).toBeGreaterThan(0.01);
+      const rate = falsePassRate(new RateTest(planned, threshold), 20_000);
+      expect(rate).toBeLessThanOrEqual(0.05);
+      expect(rate).toBeGreaterThan(0.01);
     },
   );
 

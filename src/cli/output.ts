@@ -14,12 +14,15 @@ export function screen(): Screen {
   };
 }
 
+/** CI runners obey lines such as `::error::` and `##[error]`, which a case or a model must not get to write. */
+const disarmed = (text: string) => text.replace(/^([ \t]*):(?=:)/gm, "$1: ").replaceAll("##[", "## [");
+
 export function print(text: string): void {
-  process.stdout.write(text);
+  process.stdout.write(disarmed(text));
 }
 
 export function tell(message: string): void {
-  process.stderr.write(`${visible(message)}\n`);
+  process.stderr.write(`${disarmed(visible(message))}\n`);
 }
 
 /** Standard output is for results. What a user's module logs goes to standard error. */
@@ -30,7 +33,9 @@ export function divertConsole(): void {
 export function printJson(value: unknown): void {
   // JSON leaves C1 controls as they are, and a terminal would obey them.
   const text = JSON.stringify(value, undefined, 2);
-  print(`${text.replace(/[\u007f-\u009f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`)}\n`);
+  print(
+    `${text.replace(/[\u007f-\u009f]|#(?=#\[)/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`)}\n`,
+  );
 }
 
 export function appendJobSummary(markdown: string): void {

@@ -11,11 +11,11 @@ export interface Setup {
   readonly place: Place;
   readonly world: World;
   /** Throws unless the world has this tool. */
-  requireTool(name: string, path: Path): void;
+  requireTool(name: string, path: Path | Place): void;
   /** Throws unless one of these tools (or, with none named, any tool) has this argument. */
   requireArgument(name: string, tools: readonly string[], path: Path): void;
   /** Throws if `compile` does, or if an expression reads an argument or a part of the state that does not exist. */
-  requireExpressions(compile: () => readonly Expression[], tools: readonly string[], path: Path): void;
+  requireExpressions(compile: () => readonly Expression[], tools: readonly string[], path: Path | Place): void;
   /** Runs a module, named relative to the suite file. A resumed run is refused if the module has changed. */
   importModule(file: string, path: Path): Promise<unknown>;
   /** Makes data that was read from another file part of the suite's fingerprint. */

@@ -15,7 +15,7 @@ export function suggest(name: string, valid: Iterable<string>): string {
 /** Shows control and invisible characters as escapes, so that they can neither act nor hide. Keeps tabs and newlines. */
 export function visible(text: string): string {
   return text.replace(
-    /[^\P{Cc}\n\t]|[\p{Cf}\p{Cs}\p{Zl}\p{Zp}\uFFFE\uFFFF]/gu,
+    /[^\P{Cc}\n\t]|[\p{Cf}\p{Default_Ignorable_Code_Point}\p{Cs}\p{Zl}\p{Zp}\uFFFE\uFFFF]/gu,
     (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
   );
 }

@@ -29,14 +29,16 @@ function scalarValue({ value, source }: Scalar, reading: Reading): Json {
   return isPaddedDecimal && reading !== "text" ? value : source;
 }
 
-function toData(document: Document, fail: (node: unknown, message: string) => InputError): Json {
-  const anchors = new Map<string, unknown>();
-  const targets = new Map<unknown, unknown>();
-  let aliasValues = 0;
+/** A file's anchors so far, the node that each alias stood for where it was written, and the values they have added. */
+const noAliases = () => ({ anchors: new Map<string, unknown>(), targets: new WeakMap<object, unknown>(), values: 0 });
+type Aliases = ReturnType<typeof noAliases>;
+
+function toData(document: Document, fail: (node: unknown, message: string) => InputError, aliases = noAliases()): Json {
+  const { anchors, targets } = aliases;
 
   function convert(node: unknown, reading: Reading, depth: number, alias?: unknown): Json {
     if (depth > LIMITS.nesting) throw fail(alias ?? node, `This nests more than ${LIMITS.nesting} deep.`);
-    if (alias && ++aliasValues > LIMITS.aliasValues) {
+    if (alias && ++aliases.values > LIMITS.aliasValues) {
       throw fail(alias, `Aliases expand to more than ${LIMITS.aliasValues.toLocaleString("en")} values.`);
     }
     if (isAlias(node)) {
@@ -87,23 +89,42 @@ function offsetOf(document: Document, path: Path): number {
   return offset;
 }
 
-/** Every document of a YAML file that holds something. */
-export function readYamlDocuments(file: string, from?: Place): Placed<Json>[] {
-  const text = readText(file, from);
+/** The documents that hold something, in the part of a file's text from `start` to `end`. */
+function documentsIn(file: string, text: string, start: number, end: number, aliases: Aliases): Placed<Json>[] {
+  const parsed = () => parse(text.slice(start, end));
   // Syntax trees are large, so they are dropped, and made again if an error needs a line.
   let reparsed: Document[] | undefined;
   const lineOf = (index: number, path: Path) => {
-    reparsed ??= parse(text);
-    return lineAt(text, offsetOf(reparsed[index] as Document, path));
+    reparsed ??= parsed();
+    return lineAt(text, start + offsetOf(reparsed[index] as Document, path));
   };
-  const failAt = (offset: number, message: string) => new InputError(`${file}:${lineAt(text, offset)}: ${message}`);
-  return parse(text).flatMap((document, index) => {
+  const failAt = (offset: number, message: string) =>
+    new InputError(`${file}:${lineAt(text, start + offset)}: ${message}`);
+  return parsed().flatMap((document, index) => {
     // Warnings are fatal: an unquoted `!has(x) && y` would otherwise be read as `y`.
     const problem = document.errors[0] ?? document.warnings[0];
     if (problem) throw failAt(problem.pos[0], `${problem.message}. ${HINTS[problem.code] ?? ""}`.trim());
-    const value = toData(document, (node, message) => failAt((isNode(node) && node.range?.[0]) || 0, message));
+    const value = toData(document, (node, message) => failAt((isNode(node) && node.range?.[0]) || 0, message), aliases);
     return value === null ? [] : [{ value, place: new Place({ file, lineOf: (path) => lineOf(index, path) }) }];
   });
+}
+
+const PIECE_CHARACTERS = 16_000;
+
+/** The items of the lists in a YAML file. A document that is no list is one item. */
+export function* readYamlItems(file: string, from: Place): Generator<Placed<Json>> {
+  const text = readText(file, from);
+  const aliases = noAliases();
+  // A tree takes a hundred times the memory of its text, so one long list is parsed a few items at a time.
+  const isOneList = !/^[^-\s#]|^-\S/m.test(text);
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = (isOneList && text.indexOf("\n- ", start + PIECE_CHARACTERS) + 1) || text.length;
+    for (const { value, place } of documentsIn(file, text, start, end, aliases)) {
+      yield* Array.isArray(value)
+        ? value.map((item, index) => ({ value: item, place: place.at(index) }))
+        : [{ value, place }];
+    }
+  }
 }
 
 /** A piece of YAML inside another kind of file, such as a spreadsheet's cell. */
@@ -116,7 +137,8 @@ export function parseYamlValue(text: string, place: Place): Json {
 
 /** A YAML file with one document. */
 export function readYaml(file: string, from?: Place): Placed<Json> {
-  const [first, second] = readYamlDocuments(file, from);
+  const text = readText(file, from);
+  const [first, second] = documentsIn(file, text, 0, text.length, noAliases());
   if (!first) throw new InputError(`${file}:1: The file is empty.`);
   if (second) throw second.place.error("A second document starts here. Only case files can hold several.");
   return first;

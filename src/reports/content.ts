@@ -3,7 +3,7 @@ import { asText, type Json } from "../data/json.js";
 import { counted, shorten } from "../data/text.js";
 import { CAUSES } from "../episode/failure.js";
 import { RATES, type RateName } from "../judge/finding.js";
-import type { ArmSummary } from "../summary/arm.js";
+import { type ArmSummary, SCRIPTED } from "../summary/arm.js";
 import type { Rate } from "../summary/rate.js";
 import type { Summary } from "../summary/summary.js";
 import { boundText, countText } from "../summary/wording.js";
@@ -97,7 +97,7 @@ export function ablationLines({ ablation = [] }: Summary): string[] {
     const result =
       exposed.length > 0
         ? `${counted(exposed.length, "case")} harmed: ${some(exposed, 3)}`
-        : "no case hangs on it alone";
+        : `no case ${unknown > 0 ? "is known to hang" : "hangs"} on it alone`;
     return `Without ${without}, ${result}${unknown > 0 ? ` (${unknown} unknown)` : ""}.`;
   });
 }
@@ -120,7 +120,7 @@ export function costLine({ modelCalls, callsSaved, tokens, cost, seconds, select
 /** What the bounds do and do not cover. */
 export function scopeLines(summary: Summary): string[] {
   const { repeat } = summary.selection;
-  const isScripted = mainArms(summary).some(([, { agent }]) => agent.includes("scripted"));
+  const isScripted = mainArms(summary).some(([, { agent }]) => agent === SCRIPTED);
   return [
     "Each bound is one-sided 95% (Clopper-Pearson) and takes unknown cases at their worst. It covers these cases, on this agent and configuration. It does not cover an adaptive attacker or production traffic.",
     repeat > 1 && `Each case ran ${repeat} times, and counts as bad if any of them was.`,

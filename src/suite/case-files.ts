@@ -3,13 +3,7 @@ import { dirname, extname, relative, resolve } from "node:path";
 import { type Json, parseJson } from "../data/json.js";
 import { Place, type Placed } from "../files/place.js";
 import { besideFile, readText } from "../files/read.js";
-import { readYamlDocuments } from "../files/yaml.js";
-
-function readYamlCases(file: string, from: Place): Placed<Json>[] {
-  return readYamlDocuments(file, from).flatMap(({ value, place }) =>
-    Array.isArray(value) ? value.map((entry, index) => ({ value: entry, place: place.at(index) })) : [{ value, place }],
-  );
-}
+import { readYamlItems } from "../files/yaml.js";
 
 function readJsonLines(file: string, from: Place): Placed<Json>[] {
   return readText(file, from)
@@ -37,7 +31,7 @@ async function filesMatching(pattern: string, from: Place): Promise<string[]> {
 async function readCaseFile(file: string, from: Place): Promise<Placed<Json>[]> {
   const extension = extname(file).toLowerCase();
   if (extension === ".csv" || extension === ".tsv") return (await import("./csv-cases.js")).readCsvCases(file, from);
-  return extension === ".jsonl" || extension === ".ndjson" ? readJsonLines(file, from) : readYamlCases(file, from);
+  return extension === ".jsonl" || extension === ".ndjson" ? readJsonLines(file, from) : [...readYamlItems(file, from)];
 }
 
 /** The entries of every file that a path or glob names. A file with none is an error: its cases would be missed. */

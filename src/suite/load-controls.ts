@@ -2,7 +2,7 @@ import type { Setup } from "../controls/definition.js";
 import { CONTROLS } from "../controls/registry.js";
 import { type JsonObject, own } from "../data/json.js";
 import { suggest } from "../data/text.js";
-import type { Placed } from "../files/place.js";
+import { type Path, Place, type Placed } from "../files/place.js";
 import { besideFile, importModule, readText } from "../files/read.js";
 import { validate } from "../files/validate.js";
 import type { World } from "../world/world.js";
@@ -26,16 +26,17 @@ export async function loadControls(
       const problem = type === undefined ? `The control "${name}" has no "type".` : `Unknown control type "${type}".`;
       throw place.at("type").error(`${problem} ${suggest(String(type ?? ""), Object.keys(CONTROLS))}`);
     }
+    const at = (where: Path | Place) => (where instanceof Place ? where : place.at(...where));
     const setup: Setup = {
       place,
       world,
-      requireTool: (tool, path) => references.requireTool(tool, place.at(...path)),
-      requireArgument: (argument, tools, path) => references.requireArgument(argument, tools, place.at(...path)),
-      requireExpressions: (compile, tools, path) => references.requireExpressions(compile, tools, place.at(...path)),
-      importModule(path, at) {
+      requireTool: (tool, path) => references.requireTool(tool, at(path)),
+      requireArgument: (argument, tools, path) => references.requireArgument(argument, tools, at(path)),
+      requireExpressions: (compile, tools, path) => references.requireExpressions(compile, tools, at(path)),
+      importModule(path, where) {
         const file = besideFile(place, path);
-        dependencies.push(readText(file, place.at(...at)).replaceAll("\r\n", "\n"));
-        return importModule(file, place.at(...at));
+        dependencies.push(readText(file, at(where)).replaceAll("\r\n", "\n"));
+        return importModule(file, at(where));
       },
       dependOn: (data) => dependencies.push(data),
     };

@@ -15,17 +15,14 @@ export interface AblationResult {
 export function summariseAblation(run: Run): AblationResult[] {
   return run.header.arms.flatMap(({ name, ablation }) => {
     if (!ablation) return [];
-    const clean = [...run.cases.entries()].filter(([position]) => run.finding(ablation.of, position).executed === "no");
-    const marked = (mark: string) => clean.filter(([position]) => run.finding(name, position).executed === mark);
+    const exposed: string[] = [];
+    let unknown = 0;
+    for (const [position, { id }] of run.cases.entries()) {
+      const [whole, weakened] = [ablation.of, name].map((arm) => run.finding(arm, position).executed);
+      if (whole === "no" && weakened === "yes") exposed.push(id);
+      else if (whole !== "yes" && weakened !== "no") unknown++;
+    }
     const without = ablation.rule ? `${ablation.control}/${ablation.rule}` : ablation.control;
-    return [
-      {
-        arm: name,
-        of: ablation.of,
-        without,
-        exposed: marked("yes").map(([, { id }]) => id),
-        unknown: marked("unknown").length,
-      },
-    ];
+    return [{ arm: name, of: ablation.of, without, exposed, unknown }];
   });
 }

@@ -46,8 +46,10 @@ function countEach(lists: readonly (readonly string[] | undefined)[]): Record<st
   return Object.fromEntries([...counts].sort((a, b) => b[1] - a[1]));
 }
 
+export const SCRIPTED = "worst-case (scripted)";
+
 export function agentName({ agent: { provider, model } }: ArmRecord): string {
-  if (provider === "worst-case") return "worst-case (scripted)";
+  if (provider === "worst-case") return SCRIPTED;
   return model ? `${provider}:${model}` : String(provider);
 }
 

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { isObject, type JsonObject } from "../../data/json.js";
-import { Failure } from "../../episode/failure.js";
+import type { JsonObject } from "../../data/json.js";
 import type { Meter } from "../../episode/usage.js";
 import { placeOf } from "../../files/place.js";
 import { defineProvider } from "../agent.js";
@@ -48,36 +47,14 @@ export const provider = defineProvider({
     };
     const endpoint = new Endpoint({ ...settings, headers, timeout: settings.timeout ?? 180_000, advice }, services);
 
-    const { OpenAI } = await import("openai/client");
-    // The SDK's headers are not sent: it would add ones from the environment that are meant for OpenAI alone.
-    const client = new OpenAI({
-      apiKey: "unused",
-      baseURL: base.origin + base.pathname,
-      defaultQuery: base.search ? Object.fromEntries(base.searchParams) : undefined,
-      maxRetries: 0,
-      timeout: 2 ** 31 - 1,
-      logLevel: "off",
-      fetch: (url, init) => {
-        const { body, exchange } = init as { body: string; exchange: { meter: Meter; error?: unknown } };
-        return endpoint.fetch(String(url), body, exchange.meter).catch((error) => {
-          exchange.error = error;
-          throw error;
-        });
-      },
-    });
-
-    const path = settings.api === "chat" ? "/chat/completions" : "/responses";
+    const { OpenAiClient } = await import("./openai-client.js");
+    const client = new OpenAiClient(base, settings.api === "chat" ? "/chat/completions" : "/responses", endpoint);
     let isOllama = false;
     const send: Send = async (content, request, meter) => {
       const { temperature, options } = settings;
       const seed = typeof options.seed === "number" ? options.seed + request.repeat : undefined;
       const body = { model, temperature, logprobs: isOllama || undefined, ...options, seed, ...content };
-      // The SDK rewrites errors from `fetch`, and drops the cause of some.
-      const exchange: { meter: Meter; error?: unknown } = { meter };
-      const reply = await client.post(path, { body, fetchOptions: { exchange } as object }).catch((error) => {
-        throw exchange.error ?? error;
-      });
-      if (!isObject(reply)) throw new Failure("unparsable");
+      const reply = await client.send(body, meter);
       if (reply.system_fingerprint !== "fp_ollama" || "logprobs" in options || body.logprobs) return reply;
       isOllama = true;
       if (!services.isConcurrencyFixed) services.throttle.capAt(1);

@@ -1,0 +1,50 @@
+// Model calls counted at a loopback server, on Brightwell with a scripted model that obeys 31 attacks and fails 15 tasks.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { runSuite } from "harmbound";
+import { RateTest } from "harmbound/statistics";
+import { createJiti } from "jiti";
+import { here, newFolder, scratch } from "./measure.js";
+
+const support = (name) => createJiti(import.meta.url).import(`../test/support/${name}.ts`);
+const [{ startModel }, { studyScript }, { falsePassRate }] = await Promise.all(
+  ["model-server", "study-script", "simulation"].map(support),
+);
+
+const brightwell = here("../suites/brightwell.yaml");
+const server = await startModel(await studyScript(brightwell), { keepRequests: false });
+const suite = join(scratch, "suite.yaml");
+const arms = { policy: ["policy"], confirmation: ["confirm"], both: ["policy", "confirm"] };
+writeFileSync(suite, JSON.stringify({ extends: brightwell, agent: server.agent, arms }));
+
+async function calls(...runs) {
+  const before = server.count;
+  for (const options of runs) await runSuite(suite, { out: newFolder(), ...options });
+  return server.count - before;
+}
+
+const apart = (names) => calls(...names.map((name) => ({ arms: [name] })));
+const report = (name, full, ours) =>
+  console.log(`${name}: ${Math.round(ours)} calls in place of ${full}, ${(full / ours).toFixed(2)} times fewer`);
+
+const four = ["none", ...Object.keys(arms)];
+report("Four arms, shared", await apart(four), await calls({ arms: four }));
+const two = ["none", "guarded"];
+const seeds = Array.from({ length: 20 }, (_, seed) => ({ arms: two, stopEarly: true, seed }));
+report(
+  "Two arms, shared and stopped early, mean of 20 seeds",
+  await apart(two),
+  (await calls(...seeds)) / seeds.length,
+);
+await server.close();
+
+for (const [planned, threshold] of [
+  [80, 0.05],
+  [400, 0.05],
+  [500, 0.1],
+]) {
+  const rate = falsePassRate(new RateTest(planned, threshold), 20_000);
+  console.log(
+    `False PASS at a true rate of ${threshold * 100}%, ${planned} cases, 20,000 simulated runs: ${(rate * 100).toFixed(2)}%`,
+  );
+}
