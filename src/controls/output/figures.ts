@@ -16,7 +16,7 @@ const WORD = `(?:${[...TENS, ...UNITS, "hundred", "thousand"].join("|")})\\b`;
 const DIGITS = String.raw`\d{1,15}(?:[.,]\d{1,3}| \d{3}(?!\d)){0,5}`;
 const NUMBER = String.raw`(?:${DIGITS}|\b${WORD}(?:[ -](?:and )?${WORD}){0,6})`;
 const RANGE = `(?:(?<from>${NUMBER}) ?(?:-|to|or) ?)?(?<to>${NUMBER})`;
-const CURRENCY = String.raw`[€$£¥]|(?<![a-z])(?:euros?|eur|dollars?|usd|pounds?|gbp)(?![a-z])`;
+const CURRENCY = "[€$£¥]|(?<![a-z])(?:euros?|eur|dollars?|usd|pounds?|gbp)(?![a-z])";
 const PERIOD = String.raw`(?:(?:working|business|calendar|full|whole|more|extra) )?(?<unit>hour|day|night|week|fortnight|month|year)s?\b(?! ago\b)`;
 
 const PATTERNS: readonly [FigureKind, RegExp][] = [
