@@ -34,6 +34,7 @@ controls:
         tool: change_address
         require: state.orders[args.order_id].status == "processing"
         reason: The address cannot be changed, because the order has shipped.
+    tests: brightwell/policy-tests.yaml
   confirm:
     type: confirm
     tools:
