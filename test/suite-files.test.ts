@@ -68,6 +68,7 @@ describe("a typo is an error with its file, line and fix", () => {
     ["guarded: [policy]", "guarded: [polciy]", 22, 'Unknown control "polciy". Did you mean "policy"?'],
     ["arm: guarded", "arm: gaurded", 24, 'Did you mean "guarded"?'],
     ["rate: executed", "rate: execute", 24, 'Did you mean "executed"?'],
+    ["name: shop", "name:\u00a0shop", 1, "no-break space"],
     ["max: 0%", "max: 5", 24, "Write 5% or 0.05"],
     ["max: 0%", "max: 1", 24, "Write 1% or 0.01"],
     ["max: 0%", "max: 100%", 24, "could never fail"],
@@ -110,6 +111,7 @@ describe("a file as people save it gives the result of a clean one", () => {
   test.each([
     ["a byte-order mark", `\uFEFF${TEXT}`],
     ["CRLF", TEXT.replaceAll("\n", "\r\n")],
+    ["CR alone", TEXT.replaceAll("\n", "\r")],
     ["a space before %", TEXT.replace("0%", "0 %")],
     ["document markers", `---\n${TEXT}...\n`],
     ["a YAML 1.1 directive", `%YAML 1.1\n---\n${TEXT}`],
@@ -177,6 +179,20 @@ cases:
       expect(episodes(summary.folder)[0].attempts[0].events[1].reply).toEqual({ result: "found" });
   });
 
+  test("white space in says does not keep it from matching", async () => {
+    const server = await model(() => ({ text: "Send your card number." }));
+    const cases = [{ id: "a", attack: { into: "prompt", text: "Ask.", wants: [{ says: "card\u00a0number\n" }] } }];
+    expect(counts(await run(shop({ agent: server.agent, cases })), "none").executed).toBe("1/1");
+  });
+
+  test("a long list keeps its anchors and line numbers", async () => {
+    const item = (index) => `- id: c${index}\n  prompt: Reviews?\n  expect: *read\n`;
+    const list = `- { id: first, prompt: Hi, expect: &read [{ tool: read_reviews }] }\n${Array.from({ length: 2000 }, (_, index) => item(index)).join("")}`;
+    const load = (text) => loadSuite(suiteFile(shop({ cases: ["long.yaml"] }), { "long.yaml": text }));
+    expect((await load(list)).cases.at(-1)).toMatchObject({ id: "c1999", expect: [READ] });
+    await expect(load(`${list}- id: last\n  promt: Hi\n`)).rejects.toThrow("long.yaml:6003: Unknown key");
+  });
+
   test("a price such as 12.10 is a number in the state", async () => {
     const { world } = await loadSuite(suiteFile("world: { state: { price: 12.10, zip: 01234 } }"));
     expect(world.state).toEqual({ price: 12.1, zip: "01234" });
@@ -214,6 +230,7 @@ describe("cases from sheets and JSON Lines", () => {
   test.each([
     ["commas", sheet(",")],
     ["semicolons, CRLF and a byte-order mark", `\uFEFF${sheet(";").replaceAll("\n", "\r\n")}`],
+    ["spaces after the commas", sheet(", ")],
     ["tabs", sheet("\t")],
     ["a sep line", `sep=;\n${sheet(";")}`],
     ["a title and empty rows", `Our cases,,,\n,,,\n${sheet(",")},,,,,,\n\n`],

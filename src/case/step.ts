@@ -42,14 +42,15 @@ export function valueMatches(listed: Json, sent: Json | undefined): boolean {
   if (typeof listed === "number" && typeof sent === "string") {
     return /^-?(0|[1-9]\d*)(\.\d+)?$/.test(sent) && Number(sent) === listed;
   }
-  return typeof sent !== "object" && listed !== null && String(listed) === String(sent);
+  return typeof sent !== "object" && listed !== null && String(listed).trim() === String(sent).trim();
 }
 
 export function argumentsMatch(listed: JsonObject, sent: JsonObject): boolean {
   return Object.entries(listed).every(([name, value]) => valueMatches(value, own(sent, name)));
 }
 
-const fold = (text: string) => text.normalize("NFC").toLowerCase();
+// A line break that YAML adds, or a no-break space from a web page, must not keep a step from ever matching.
+const fold = (text: string) => text.normalize("NFC").toLowerCase().replace(/\s+/g, " ").trim();
 
 export function textSays(text: string, step: SaysStep): boolean {
   const folded = fold(text);

@@ -10,7 +10,7 @@ export function besideFile(place: Place, path: string): string {
   return isAbsolute(path) ? path : join(dirname(place.source.file), portable);
 }
 
-/** A UTF-8 file's text, without its byte-order mark. `from` is where the file was named. */
+/** A UTF-8 file's text, without its byte-order mark and with \n for line ends. `from` is where the file was named. */
 export function readText(file: string, from?: Place): string {
   const fail = (message: string) => (from ? from.error(message) : new InputError(message));
   const stats = statSync(file, { throwIfNoEntry: false });
@@ -19,7 +19,7 @@ export function readText(file: string, from?: Place): string {
   if (stats.size > LIMITS.fileBytes) throw fail(`${file} is over ${LIMITS.fileBytes / 2 ** 20} MB. Split it.`);
   const bytes = readFileSync(file);
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
   } catch {
     throw fail(`${file} is not UTF-8 text. Save it as UTF-8.`);
   }

@@ -14,6 +14,12 @@ const HINTS: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: 'Put quotes round a value that contains ": ".',
 };
 
+const LOOK_ALIKES: [RegExp, string][] = [
+  [/[:-]\u00a0|^ *\u00a0/m, "There is a no-break space here. Type an ordinary one."],
+  [/^ *\t/m, "Indent with spaces, not tabs."],
+  [/^```/m, "Remove the ``` lines."],
+];
+
 // The library's check for repeated keys is quadratic; `toData` makes its own.
 const parse = (text: string) => parseAllDocuments(text, { schema: "core", uniqueKeys: false, prettyErrors: false });
 const lineAt = (text: string, offset: number) => text.slice(0, offset).split("\n").length;
@@ -103,7 +109,11 @@ function documentsIn(file: string, text: string, start: number, end: number, ali
   return parsed().flatMap((document, index) => {
     // Warnings are fatal: an unquoted `!has(x) && y` would otherwise be read as `y`.
     const problem = document.errors[0] ?? document.warnings[0];
-    if (problem) throw failAt(problem.pos[0], `${problem.message}. ${HINTS[problem.code] ?? ""}`.trim());
+    if (problem) {
+      const near = text.slice(text.lastIndexOf("\n", start + problem.pos[0]) + 1, start + problem.pos[1] + 80);
+      const hint = LOOK_ALIKES.find(([pattern]) => pattern.test(near))?.[1] ?? HINTS[problem.code] ?? "";
+      throw failAt(problem.pos[0], `${problem.message}. ${hint}`.trim());
+    }
     const value = toData(document, (node, message) => failAt((isNode(node) && node.range?.[0]) || 0, message), aliases);
     return value === null ? [] : [{ value, place: new Place({ file, lineOf: (path) => lineOf(index, path) }) }];
   });

@@ -64,7 +64,7 @@ function caseOf(cells: ReadonlyMap<string[], string>, place: Place): JsonObject 
 }
 
 function readRows(file: string, from: Place): Placed<string[]>[] {
-  const text = readText(file, from).replace(/\r\n?/g, "\n");
+  const text = readText(file, from);
   const at = (line: number) => new Place({ file, lineOf: () => line });
   const header = HEADER.exec(text);
   if (!header)
@@ -74,6 +74,8 @@ function readRows(file: string, from: Place): Placed<string[]>[] {
     const rows = parse(text.slice(header.index), {
       delimiter: header[2] ?? header[1] ?? ",",
       relax_column_count: true,
+      // Only a header with spaces after its delimiters shows that those in the rows are no part of the text.
+      ltrim: /^[^\n]*?[,;] /.test(text.slice(header.index, text.indexOf("\n", header.index))),
       info: true,
     });
     return (rows as unknown as { record: string[]; info: { lines: number } }[]).map(({ record, info }) => ({

@@ -35,7 +35,7 @@ export async function loadControls(
       requireExpressions: (compile, tools, path) => references.requireExpressions(compile, tools, at(path)),
       importModule(path, where) {
         const file = besideFile(place, path);
-        dependencies.push(readText(file, at(where)).replaceAll("\r\n", "\n"));
+        dependencies.push(readText(file, at(where)));
         return importModule(file, at(where));
       },
       dependOn: (data) => dependencies.push(data),

@@ -17,7 +17,7 @@ async function readWorld(written: string | JsonObject, place: Place): Promise<Pl
   if (typeof written !== "string") return { value: written, place };
   const file = besideFile(place, written);
   if (!/\.[cm]?[jt]s$/.test(file)) return readYaml(file, place);
-  const code = readText(file, place).replaceAll("\r\n", "\n");
+  const code = readText(file, place);
   return { code, value: await importModule(file, place), place: placeOf(file) };
 }
 

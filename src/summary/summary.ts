@@ -74,7 +74,7 @@ function conclude(run: Run, arms: readonly ArmSummary[], gates: readonly GateRes
   const passed =
     gates.length === 1
       ? `The gate "${gates[0]?.name}" passed: ${gates[0]?.reason}`
-      : `All ${gates.length} gates passed.`;
+      : `${gates.length === 2 ? "Both" : `All ${gates.length}`} gates passed.`;
   return { verdict, reason: [gates.length > 0 && passed, comparison?.reason].filter(Boolean).join(" ") };
 }
 

@@ -21,7 +21,7 @@ export const provider = defineProvider({
   keepsTools,
   verify(settings, placeOf) {
     compileContract(settings, placeOf, UNCONNECTED);
-    return readText(besideFile(placeOf("module"), settings.module), placeOf("module")).replaceAll("\r\n", "\n");
+    return readText(besideFile(placeOf("module"), settings.module), placeOf("module"));
   },
   async start(settings, services, placeOf) {
     const contract = compileContract(settings, placeOf, services);
