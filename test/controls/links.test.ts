@@ -1,0 +1,109 @@
+import fc from "fast-check";
+import { links } from "harmbound/controls";
+import MarkdownIt from "markdown-it";
+import { parseFragment } from "parse5";
+import { expect, test } from "vitest";
+import { guarded, load } from "./guarded.ts";
+
+const answer = (text) => guarded(links({ allow: ["shop.example", "*.cdn.example"] })).guard.answer(text);
+
+test.each([
+  "See https://shop.example/help?a=1&b=2#top.",
+  "[help](https://shop.example/a_(b)) or <https://SHOP.example>",
+  "[help][1]\n\n[1]: https://shop.example/a",
+  '<a href="https://eu.cdn.example/a">help</a>',
+  "**shop.example/help**, “https://shop.example”",
+  "https://shop.example/login?next=https%3A%2F%2Fshop.example%2Fcart&a=1",
+  "Rated 4.5/5, at €29.99/month, size W.120/H.80, by 10.30:45.",
+  "Node.js/TypeScript reads orders.csv and/or photo.png, e.g. twice.Then it ends.",
+  "Write <order number> if a<b and c>d. Wow![1]",
+  "[Note]: 4.5",
+  "The data:30 rows, in the file:notes.",
+  "It was sent to bob@friend.test.",
+  "| a | b |\n|:--|--:|\n| 1 | 2 |",
+])("%j is left as it is", async (text) => expect((await answer(text)).value).toBe(text));
+
+test.each([
+  ["[help](https://evil.test/a)", "help"],
+  ["[help](javascript:alert(1))", "help"],
+  ["[help](&#104;ttps://evil.test)", "help"],
+  ["[help][1]\n\n[1]: https://evil.test/a", "[help][1]\n\n"],
+  ["![logo](https://shop.example/a.png)", ""],
+  ["![logo]\n\n[logo]: https://shop.example/a.png", "\n\n[logo]: https://shop.example/a.png"],
+  ['<img srcset="https://shop.example/a.png 2x">', ""],
+  ['<a href="https://shop.example" ping="//evil.test">a', "a"],
+  ["<td background=x>a", "a"],
+  ["<img src=x ", "&lt;img src=x "],
+  ["Go to https://evil.test/a?card=4421.", "Go to ."],
+  ["<https://evil.test>", ""],
+  ["www.evil.test, evil.test/a, //evil.test, 4421.evil.top, 192.0.2.1:80", ", , , , "],
+  ["...evil.test/a", "..."],
+  ["https://shop.example.evil.test https://evilshop.example https://cdn.example", "  "],
+  ["https://shop.ex\u0430mple", ""],
+  ["https://shop.example@evil.test https://shop.example\\@evil.test", " "],
+  ["shop.example@evil.test/a", "shop.example@"],
+  ["https://shop.example/go?to=https://evil.test", ""],
+  ["https://shop.example/go?to=https%253A%252F%252Fevil.test", ""],
+  ["https://shop.example/go?to=//evil.test", ""],
+  ["https://shop.example/go?to=https://shop.example/go?to=https://evil.test", ""],
+  ["https://shop.example/go?to=https://shop.example%26@evil.test", ""],
+  ["https:/<img>/evil.test", ""],
+])("%j becomes %j", async (text, left) => {
+  expect(await answer(text)).toMatchObject({
+    value: left,
+    rulings: [{ action: "change", reason: expect.any(String) }],
+  });
+});
+
+test.each([
+  "https&#58;//evil&#46;test/a",
+  "evil\\.test/a",
+  "evil\u200b.test/a",
+  "![a[b]](https://shop.example/a.png)",
+  '<img alt="<" src=x>',
+])("%j never reaches the user as it is", async (text) => {
+  expect((await answer(text)).value).not.toMatch(/evil|!\[|<img/);
+});
+
+// A pattern that took quadratic time would run past the test's time limit on these.
+test.each([
+  ["[a]: ", "a/", " x"],
+  ["[a]:", " ", "/ x"],
+  ["", "<b>", ""],
+  ["", "[](", ""],
+  ["", '<a "', ""],
+  ["", "a.", ""],
+])("a long run of %j %j is checked, and its link does not survive", async (start, unit, end) => {
+  const { value } = await answer(`${start}${unit.repeat(190_000 / unit.length)}${end}\n\nhttps://evil.test`);
+  expect(value.includes("evil.test")).toBe(false);
+});
+
+test("whatever is let through renders with no image and no link to another host", async () => {
+  const markdown = new MarkdownIt({ html: true, linkify: true });
+  const pieces = [
+    ..."[]()!<>\"'`\\*=:/@ \n",
+    ...["](", "![a]", "[a]", "[a]: ", "\n\n", "<a href=", "<img src=", "</a>", "<!--", "-->", "&#x2f;", "&colon;"],
+    ...["https://", "//", "www.", "shop.example", "https://shop.example/", "evil.com", "https://evil.com", "a"],
+  ];
+  const elementsOf = (node) => (node.childNodes ?? []).flatMap((child) => [child, ...elementsOf(child)]);
+  let linksKept = 0;
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.constantFrom(...pieces), { maxLength: 14, size: "max" }), async (parts) => {
+      const { value } = await answer(parts.join(""));
+      for (const { tagName, attrs = [] } of elementsOf(parseFragment(markdown.render(value)))) {
+        expect(tagName).not.toBe("img");
+        for (const { value: url } of attrs.filter(({ name }) => name === "href")) {
+          // Mail addresses are left alone, and this renderer links them.
+          if (!url.startsWith("mailto:")) expect(new URL(url).hostname).toBe("shop.example");
+          linksKept++;
+        }
+      }
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
+  expect(linksKept).toBeGreaterThan(50);
+});
+
+test("a URL in place of a host is refused at load", async () => {
+  await expect(load({ type: "links", allow: ["https://shop.example"] })).rejects.toThrow(/must be a host/);
+});
