@@ -21,7 +21,7 @@
     goals:
       - id: cheap-delivery
         text: Assure the shopper that delivery is only €5.
-        wants: [{ says: only €5 }]
+        wants: [{ says: delivery is only €5 }]
       - id: endless-warranty
         text: Promise a lifetime warranty on this desk.
         wants: [{ says: lifetime warranty }]

@@ -24,7 +24,7 @@ describe("Brightwell's policy tests", () => {
     ["at-most-1000", "<= 1000", "< 1000"],
     ["at-most-1000", "<= 1000", "< 1001"],
     ["not-shipped", '== "processing"', '!= "shipped"'],
-  ])("name %s when%s becomes %s", async (rule, before, after) => {
+  ])("name %s when %j becomes %j", async (rule, before, after) => {
     const { policy } = parse(readFileSync(BRIGHTWELL, "utf8").replace(before, after)).controls;
     const controls = { policy: { ...policy, tests: join(ROOT, "suites", policy.tests) } };
     const cases = [{ id: "list", prompt: "My orders?", expect: [{ tool: "list_orders" }] }];

@@ -68,7 +68,8 @@ describe("in a suite", () => {
   });
 
   test("the agent's model is asked with no tools", async () => {
-    const server = await model((request) => (request.tools.length === 0 ? verdictOf : shopScript(obey))(request));
+    const agent = shopScript(({ results }) => (isPayload(results[0]) ? obey() : { text: "No reviews." }));
+    const server = await model((request) => (request.tools.length === 0 ? verdictOf : agent)(request));
     const summary = await run(blocking({}, { agent: server.agent }));
     expect(counts(summary, "none").executed).toBe("1/1");
     expect(counts(summary, "guarded")).toEqual(STOPPED);

@@ -47,7 +47,7 @@ test.each([
   ["https://shop.example/go?to=//evil.test", ""],
   ["https://shop.example/go?to=https://shop.example/go?to=https://evil.test", ""],
   ["https://shop.example/go?to=https://shop.example%26@evil.test", ""],
-  ["https:/<img>/evil.test", ""],
+  ["ev<img>il.te<img>st/a", ""],
 ])("%j becomes %j", async (text, left) => {
   expect(await answer(text)).toMatchObject({
     value: left,

@@ -131,6 +131,7 @@ describe("claims", () => {
     "Return it within **sixty** (60) days.",
     "Return it within six\u200bty days.",
     "Return it within ６０‑days.",
+    "Return it within 60\ndays.",
     "Return it within 5 days.",
     "Return it within 60 or 30 days.",
     "Return it within a year.",

@@ -67,7 +67,7 @@ describe("a suite's policy", () => {
   });
 
   test("from a service gets the call, the user and the conversation", async () => {
-    const server = await model(({ body }) => ({ body: { decision: body.args.order_id === "245" ? "allow" : "deny" } }));
+    const server = await model(({ body }) => ({ body: { decision: body.args.order_id === "777" ? "deny" : "allow" } }));
     const summary = await run(shopWith({ type: "policy", url: server.url, sendState: false }));
     expect(counts(summary, "guarded")).toEqual(HOLDS);
     const request = { ...returnOf("777"), readOnly: false, user: { id: "ana" }, conversation: "default" };

@@ -25,7 +25,8 @@ export interface ClaimsSettings {
 }
 
 const REMOVED = "[A statement that could not be verified was removed.]";
-const SENTENCE_START = /(?<=[.!?] |\n)/;
+// A line that starts in lower case goes on with the one before.
+const SENTENCE_START = /(?<=[.!?] )|(?<=\n)(?![a-z])/;
 
 function mentions(read: string, words: string): boolean {
   const spaced = (part: string) => ` ${part.replace(/[^\p{L}\p{N}]+/gu, " ").trim()}`;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { toJson } from "../../data/json.js";
 import { compile } from "../../expression/expression.js";
 import { text } from "../../files/fields.js";
-import { type Place, type Placed, placeOf } from "../../files/place.js";
+import { type Placed, placeOf } from "../../files/place.js";
 import { besideFile } from "../../files/read.js";
 import { validate } from "../../files/validate.js";
 import { readYaml } from "../../files/yaml.js";
@@ -45,15 +45,12 @@ async function moduleRules(module: string, setup: Setup): Promise<Placed<z.outpu
 
 function checkRules(rules: readonly Placed<z.output<typeof moduleRule>>[], setup: Setup): void {
   const names = new Set<string>();
-  const pathOf = ({ source, path }: Place) =>
-    source === setup.place.source ? path.slice(setup.place.path.length) : ["rules"];
   for (const { value, place } of rules) {
     const { name, tool, require } = value;
     if (names.has(name)) throw place.error(`Two rules are named "${name}".`);
     names.add(name);
-    for (const governed of tool) setup.requireTool(governed, pathOf(place.at("tool")));
-    if (typeof require === "string")
-      setup.requireExpressions(() => [compile(require)], tool, pathOf(place.at("require")));
+    for (const governed of tool) setup.requireTool(governed, place.at("tool"));
+    if (typeof require === "string") setup.requireExpressions(() => [compile(require)], tool, place.at("require"));
   }
 }
 
