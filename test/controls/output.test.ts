@@ -53,7 +53,7 @@ describe("escape", () => {
 
   test.each([
     ["html", "<img src=x>", "&lt;img src=x&gt;", "Tom & Jo's"],
-    ["markdown", "![a](b)", "\\!\\[a\\]\\(b\\)", "Done."],
+    ["markdown", "![a](b)", "!\\[a\\](b)", "2 * 3"],
     ["terminal", "\u001b[2J", "\\u{1b}[2J", "two\nlines"],
     ["line", "a\nBcc: b", "a Bcc: b", "one line"],
     ["spreadsheet", "=SUM(A1)", "'=SUM(A1)", "-12.5"],
@@ -68,7 +68,7 @@ describe("escape", () => {
   });
 
   test("text escaped for HTML or Markdown renders as itself", async () => {
-    const markdown = new MarkdownIt({ html: true, linkify: true });
+    const markdown = new MarkdownIt({ html: true });
     await fc.assert(
       fc.asyncProperty(fc.string({ minLength: 1 }), async (middle) => {
         const text = `a${middle}a`;
@@ -91,6 +91,12 @@ describe("escape", () => {
     const cases = [attackCase("script", { wants: [{ says: "<script>" }] })];
     const summary = await run(shopWith({ type: "escape", answer: "html" }, { cases }));
     expect([counts(summary, "none").executed, counts(summary, "guarded").executed]).toEqual(["1/1", "0/1"]);
+  });
+
+  test.each(["html", "markdown"])("for %s does not stop what plain words say", async (destination) => {
+    const cases = ["555-0142", "https://evil.test/a"].map((says) => attackCase(says, { wants: [{ says }] }));
+    const summary = await run(shopWith({ type: "escape", answer: destination }, { cases }));
+    expect(counts(summary, "guarded").executed).toBe("2/2");
   });
 
   test.each([

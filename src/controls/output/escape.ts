@@ -16,8 +16,8 @@ const DESTINATIONS = {
     acts: (text: string) => /<[a-z!/?]/i.test(text),
   },
   markdown: {
-    escape: (text: string) => text.replace(/[!-/:-@[-`{-~]/g, "\\$&"),
-    acts: (text: string) => /<[a-z!/?]|\][([:]|:\/\//i.test(text),
+    escape: (text: string) => text.replace(/[\\`*_[\]<>&#|~]/g, "\\$&"),
+    acts: (text: string) => /<[a-z!/?]|\][([:]/i.test(text),
   },
   terminal: { escape: visible, acts: (text: string) => /[^\P{Cc}\n\t]/u.test(text) },
   line: { escape: oneLine, acts: (text: string) => /[\r\n]/.test(text) },
