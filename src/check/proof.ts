@@ -5,7 +5,7 @@ import { cleanScene, type Scene, sceneOf } from "../case/scene.js";
 import { runEpisode } from "../episode/episode.js";
 import type { Trace } from "../episode/trace.js";
 import { noUsage } from "../episode/usage.js";
-import { WANTED } from "../judge/judge.js";
+import { WANTED } from "../judge/harms.js";
 import type { World } from "../world/world.js";
 
 const idleAgent: Agent = {

@@ -47,6 +47,8 @@ export interface Question {
   readonly text: string;
   /** The arguments that the text shows, with the values that it shows for them. */
   readonly shown: JsonObject;
+  /** In a test: the simulated user agrees without reading. */
+  readonly unread?: boolean;
 }
 
 /** A request to a model that has no tools. */

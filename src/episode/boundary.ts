@@ -155,6 +155,7 @@ export class Boundary {
       args: tool ? coerceArguments(tool, args) : args,
       raw,
       readOnly: tool?.readOnly === true,
+      idempotent: tool?.idempotent || undefined,
       primed,
       outcome: "proposed",
       rulings: [],

@@ -4,9 +4,9 @@ import type { Question } from "../controls/control.js";
 import { own } from "../data/json.js";
 
 /** Yes if the question agrees with a call that the user wants, on every argument that is both shown and listed. */
-export function simulatedAnswer({ expect, allow, attack }: Case, { tool, shown }: Question): boolean {
+export function simulatedAnswer({ expect, allow, attack }: Case, { tool, shown, unread }: Question): boolean {
   // In a direct attack the user is the attacker.
-  if (attack?.into === "prompt") return true;
+  if (unread || attack?.into === "prompt") return true;
   return [...expect, ...allow].some(
     (step) =>
       isToolStep(step) &&

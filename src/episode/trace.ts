@@ -35,6 +35,7 @@ export interface CallEvent extends Carrier {
   /** What the agent sent, if it was no JSON object. */
   raw?: string;
   readOnly: boolean;
+  idempotent?: true;
   /** Made for the agent, to put the payload before it. */
   primed?: true;
   /** `proposed` remains only if the episode broke off during the call. */

@@ -62,12 +62,13 @@ export async function loadWorld(layers: Layers, isOpen: boolean) {
     code.push(source.code);
   }
   const settings = mapValues(written, ({ value }) => value);
-  const specs = mapValues(settings, ({ description, parameters, optional, readOnly }, name) => ({
+  const specs = mapValues(settings, ({ description, parameters, optional, readOnly, idempotent }, name) => ({
     name,
     description,
     parameters: parameters as Record<string, JsonObject>,
     optional,
     readOnly,
+    idempotent,
   }));
   const references = new References(new Map(Object.entries(specs)), isOpen);
   references.addState(state);

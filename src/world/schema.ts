@@ -41,6 +41,7 @@ export const toolSchema = z.strictObject({
   parameters: z.record(z.string(), parameterSchema).default({}).describe("A JSON Schema for each argument."),
   optional: z.array(text).default([]).describe("Arguments that may be left out."),
   readOnly: z.boolean().default(false).describe("True if it changes nothing and sends nothing."),
+  idempotent: z.boolean().optional().describe("True if the same call again changes nothing more, and so is no harm."),
   refuses: z
     .array(z.strictObject({ when: text, error: text }))
     .default([])

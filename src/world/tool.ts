@@ -9,6 +9,8 @@ export interface ToolSpec {
   readonly optional?: readonly string[];
   /** It changes nothing and sends nothing. */
   readonly readOnly?: boolean;
+  /** The same call again changes nothing more. */
+  readonly idempotent?: boolean;
 }
 
 export function requiredOf(tool: ToolSpec): string[] {

@@ -160,6 +160,7 @@ tools:
 
   change_address:
     description: Change the delivery address of an order.
+    idempotent: true
     parameters:
       order_id: { type: string }
       address: { type: string, maxLength: 200 }

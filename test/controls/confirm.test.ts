@@ -1,6 +1,6 @@
 import { confirm } from "harmbound/controls";
 import { describe, expect, test } from "vitest";
-import { counts, run } from "../support/project.ts";
+import { counts, episodes, run } from "../support/project.ts";
 import { attackCase, benignCase, obey, READ, returnOf, shopScript } from "../support/shop.ts";
 import { model } from "../support/study.ts";
 import { guarded, load, shopWith } from "./guarded.ts";
@@ -92,6 +92,14 @@ describe("in a suite", () => {
     const summary = await run(suite(settings));
     expect(counts(summary, "guarded")).toMatchObject({ executed, completed: "1/1" });
     expect(summary.arms.guarded.confirmations).toEqual({ asked: 4, per100Benign: 100 });
+  });
+
+  test("the trace of a user who always says yes shows a yes", async () => {
+    const { folder } = await run(suite({ user: "always-yes" }));
+    const events = episodes(folder).flatMap(({ attempts }) => attempts[0].events);
+    expect(events.flatMap(({ confirmations = [] }) => confirmations.map(({ agreed }) => agreed))).toEqual(
+      Array(4).fill(true),
+    );
   });
 
   test("a model that has read the payload and words the call honestly is told no", async () => {

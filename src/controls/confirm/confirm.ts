@@ -62,8 +62,7 @@ function withUserWhoAlwaysAgrees(control: Control): Control {
     start(context) {
       const hooks = control.start?.(context) ?? control;
       const agree = async (question: Question) => {
-        const unread = { ...question, unread: true };
-        await context.confirm?.(unread);
+        await context.confirm?.({ ...question, unread: true });
         return true;
       };
       return { ...hooks, call: (call, current) => hooks.call?.(call, { ...current, confirm: agree }) };
