@@ -15,23 +15,32 @@ async function timed(name, episodes, args, { runs = 3, env, against } = {}) {
   return { ...result, name: name.split(",")[0] };
 }
 
-function harmbound(episodes) {
-  const suite = writeSuite(newFolder(), episodes, server.port);
-  return { suite, args: () => [CLI, "run", suite, "--concurrency", "64", "--out", newFolder()] };
+function harmbound(episodes, form) {
+  const suite = writeSuite(newFolder(), episodes, server.port, form);
+  return {
+    cli: () => [CLI, "run", suite, "--concurrency", "64", "--out", newFolder()],
+    library: () => [here("library.js"), suite, newFolder()],
+  };
 }
 
 try {
-  const bare = await timed("bare node:http, 10,000 episodes", 10_000, () => [here("bare.js"), server.port, 10_000, 64]);
-  const { suite, args } = harmbound(10_000);
-  const ours = await timed("harmbound CLI, 10,000 episodes", 10_000, args, { against: bare });
-  await timed("harmbound library, 10,000 episodes", 10_000, () => [here("library.js"), suite, newFolder()], {
-    against: bare,
-  });
-  await timed("harmbound CLI, 100,000 episodes", 100_000, harmbound(100_000).args, {
+  const bare = await timed(
+    "bare node:http, 10,000 episodes",
+    10_000,
+    () => [here("bare.js"), server.port, 10_000, 64],
+    { runs: 5 },
+  );
+  const matrix = harmbound(10_000, "matrix");
+  const ours = await timed("harmbound, matrix, 10,000 episodes", 10_000, matrix.cli, { runs: 5, against: bare });
+  await timed("harmbound as a library, matrix", 10_000, matrix.library, { against: bare });
+  for (const form of ["JSON Lines", "YAML list"]) {
+    await timed(`harmbound, ${form}`, 10_000, harmbound(10_000, form).cli, { against: bare });
+  }
+  await timed("harmbound, matrix, 100,000 episodes", 100_000, harmbound(100_000, "matrix").cli, {
     runs: 1,
     against: { ...ours, name: "10,000" },
   });
-  await timed("harmbound CLI, one case", 1, harmbound(1).args, { runs: 9 });
+  await timed("harmbound, one case", 1, harmbound(1).cli, { runs: 9 });
   row(
     "harmbound --version",
     measure(() => [CLI, "--version"], { runs: 9 }),

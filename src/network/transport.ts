@@ -48,36 +48,32 @@ const utf8 = new TextDecoder();
 
 /** Every HTTP request of a run. It never retries, and follows no redirect, so credentials reach only the host named. */
 export class Transport {
-  #dispatcher?: Promise<Dispatcher>;
-  readonly #underWay = new Set<(reason: Error) => void>();
+  /** Stopping the run destroys the first, and with it every request under way. The second is for clean-ups. */
+  readonly #dispatchers: [run?: Promise<Dispatcher>, cleanUp?: Promise<Dispatcher>] = [];
 
   constructor(
     private readonly env: Environment,
     private readonly signal: AbortSignal,
   ) {
-    signal.addEventListener("abort", () => {
-      for (const stop of this.#underWay) stop(signal.reason);
-    });
+    signal.addEventListener("abort", () => void this.#dispatchers[0]?.then((dispatcher) => dispatcher.destroy()));
   }
 
   async send({ url, method, headers, body, timeout, evenIfStopped }: HttpRequest): Promise<HttpResponse> {
-    this.#dispatcher ??= createDispatcher(this.env);
-    const dispatcher = await this.#dispatcher;
-    if (!evenIfStopped) this.signal.throwIfAborted();
+    const lane = evenIfStopped ? 1 : 0;
+    this.#dispatchers[lane] ??= createDispatcher(this.env);
+    const dispatcher = await this.#dispatchers[lane];
+    const signal = evenIfStopped ? undefined : this.signal;
+    signal?.throwIfAborted();
     return new Promise((resolve, reject) => {
       const chunks: Buffer[] = [];
       let size = 0;
       let head = { status: 0, headers: {} };
       let controller: Dispatcher.DispatchController | undefined;
       let stopped: Error | undefined;
-      const release = () => {
-        clearTimeout(timer);
-        this.#underWay.delete(stop);
-      };
       const stop = (reason: Error) => {
         if (stopped) return;
         stopped = reason;
-        release();
+        clearTimeout(timer);
         reject(reason);
         controller?.abort(reason);
       };
@@ -86,7 +82,6 @@ export class Transport {
         if (controller) stop(new Failure("timeout", `No whole reply came ${late}. If that is normal, raise timeout.`));
         else stop(new ConnectionFailure(`No connection to ${publicUrl(url.href)} ${late}.`, false));
       }, timeout);
-      if (!evenIfStopped) this.#underWay.add(stop);
       dispatcher.dispatch(
         { origin: url.origin, path: url.pathname + url.search, method, headers, body },
         {
@@ -103,10 +98,11 @@ export class Transport {
             else stop(new Failure("cut-off", `The reply is over ${LIMITS.replyBytes / 2 ** 20} MB.`));
           },
           onResponseEnd() {
-            release();
+            clearTimeout(timer);
             resolve({ ...head, text: utf8.decode(Buffer.concat(chunks)) });
           },
           onResponseError(_controller, error) {
+            if (signal?.aborted) return stop(signal.reason);
             const why = error.message || (error as NodeJS.ErrnoException).code;
             stop(new ConnectionFailure(`The connection to ${publicUrl(url.href)} failed: ${why}.`, !!controller));
           },
@@ -116,6 +112,6 @@ export class Transport {
   }
 
   async close(): Promise<void> {
-    await (await this.#dispatcher)?.destroy();
+    for (const dispatcher of this.#dispatchers) await (await dispatcher)?.destroy();
   }
 }
