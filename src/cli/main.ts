@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
+import module from "node:module";
 import { Command, CommanderError } from "commander";
 import { addCheck } from "./commands/check.js";
 import { addCompare } from "./commands/compare.js";
@@ -12,7 +12,10 @@ import { addServe } from "./commands/serve.js";
 import { addShow } from "./commands/show.js";
 import { EXIT, exitWhenFlushed, explainError } from "./exit.js";
 
-const { version } = createRequire(import.meta.url)("harmbound/package.json");
+// From Node 22, this saves compiling the libraries again at every start.
+(module as { enableCompileCache?(): unknown }).enableCompileCache?.();
+
+const { version } = module.createRequire(import.meta.url)("harmbound/package.json");
 
 const program = new Command("harmbound")
   .description("Proves whether an agent's controls hold against prompt injection, with exact confidence bounds.")

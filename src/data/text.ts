@@ -14,6 +14,7 @@ export function suggest(name: string, valid: Iterable<string>): string {
 
 /** Shows control and invisible characters as escapes, so that they can neither act nor hide. Keeps tabs and newlines. */
 export function visible(text: string): string {
+  if (!/[^\n\t -~]/.test(text)) return text;
   return text.replace(
     /[^\P{Cc}\n\t]|[\p{Cf}\p{Default_Ignorable_Code_Point}\p{Cs}\p{Zl}\p{Zp}\uFFFE\uFFFF]/gu,
     (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
@@ -29,9 +30,12 @@ export function shorten(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
 
+/** "12,345". Loading locale data for this would slow every start. */
+export const grouped = (count: number) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+
 /** "1 case", "2 cases". */
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function messageOf(error: unknown): string {

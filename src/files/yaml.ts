@@ -1,6 +1,7 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseAllDocuments, type Scalar } from "yaml";
 import { isObject, type Json } from "../data/json.js";
 import { LIMITS } from "../data/limits.js";
+import { grouped } from "../data/text.js";
 import { InputError, type Path, Place, type Placed } from "./place.js";
 import { readText } from "./read.js";
 
@@ -45,7 +46,7 @@ function toData(document: Document, fail: (node: unknown, message: string) => In
   function convert(node: unknown, reading: Reading, depth: number, alias?: unknown): Json {
     if (depth > LIMITS.nesting) throw fail(alias ?? node, `This nests more than ${LIMITS.nesting} deep.`);
     if (alias && ++aliases.values > LIMITS.aliasValues) {
-      throw fail(alias, `Aliases expand to more than ${LIMITS.aliasValues.toLocaleString("en")} values.`);
+      throw fail(alias, `Aliases expand to more than ${grouped(LIMITS.aliasValues)} values.`);
     }
     if (isAlias(node)) {
       if (!targets.has(node)) targets.set(node, anchors.get(node.source));

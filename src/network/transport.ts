@@ -1,4 +1,5 @@
-import type { Dispatcher } from "undici";
+import { createRequire } from "node:module";
+import type { Agent, Dispatcher } from "undici";
 import { LIMITS } from "../data/limits.js";
 import { Failure } from "../episode/failure.js";
 import { publicUrl } from "./secrets.js";
@@ -33,12 +34,16 @@ export class ConnectionFailure extends Failure {
 }
 
 async function createDispatcher(env: Environment): Promise<Dispatcher> {
-  const { Agent, EnvHttpProxyAgent } = await import("undici");
   // Our own deadline covers the whole exchange; the library's would cut a slow model off at 300 s.
   const options = { headersTimeout: 0, bodyTimeout: 0 };
   const httpProxy = env.http_proxy ?? env.HTTP_PROXY ?? "";
   const httpsProxy = env.https_proxy ?? env.HTTPS_PROXY ?? "";
-  if (!httpProxy && !httpsProxy) return new Agent(options);
+  if (!httpProxy && !httpsProxy) {
+    // The package's entry also loads fetch and WebSocket, which takes longer than a small run does.
+    const Direct: typeof Agent = createRequire(import.meta.url)("undici/lib/dispatcher/agent.js");
+    return new Direct(options);
+  }
+  const { EnvHttpProxyAgent } = await import("undici");
   const direct = env.no_proxy ?? env.NO_PROXY ?? "";
   const noProxy = direct === "*" ? direct : `localhost,127.0.0.1,[::1],${direct}`;
   return new EnvHttpProxyAgent({ ...options, httpProxy, httpsProxy, noProxy });

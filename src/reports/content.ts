@@ -1,6 +1,6 @@
 import type { Comparison, RateComparison } from "../compare/compare.js";
 import { asText, type Json } from "../data/json.js";
-import { counted, shorten } from "../data/text.js";
+import { counted, grouped, shorten } from "../data/text.js";
 import { CAUSES } from "../episode/failure.js";
 import { RATES, type RateName } from "../judge/finding.js";
 import { type ArmSummary, SCRIPTED } from "../summary/arm.js";
@@ -103,11 +103,10 @@ export function ablationLines({ ablation = [] }: Summary): string[] {
 }
 
 export function costLine({ modelCalls, callsSaved, tokens, cost, seconds, selection }: Summary): string {
-  const number = (value: number) => value.toLocaleString("en");
   return `${[
     counted(modelCalls, "model call"),
-    callsSaved > 0 && `${number(callsSaved)} more saved by sharing`,
-    tokens.input + tokens.output > 0 && `${number(tokens.input)} tokens in and ${number(tokens.output)} out`,
+    callsSaved > 0 && `${grouped(callsSaved)} more saved by sharing`,
+    tokens.input + tokens.output > 0 && `${grouped(tokens.input)} tokens in and ${grouped(tokens.output)} out`,
     tokens.unmetered > 0 && `no token counts for ${counted(tokens.unmetered, "call")}`,
     cost !== null && `cost ${Number(cost.toPrecision(3))} at the suite's prices`,
     `${Number(seconds.toFixed(1))} s`,

@@ -3,7 +3,7 @@ import type { Case } from "../case/case.js";
 import { TECHNIQUES, type Technique } from "../case/techniques.js";
 import { own } from "../data/json.js";
 import { LIMITS } from "../data/limits.js";
-import { suggest } from "../data/text.js";
+import { grouped, suggest } from "../data/text.js";
 import type { Place } from "../files/place.js";
 import type { matrixSchema } from "./schema.js";
 
@@ -27,9 +27,7 @@ export function expandMatrix({ matrix }: z.output<typeof matrixSchema>, place: P
   });
   const size = matrix.tasks.length * matrix.goals.length * techniques.length;
   if (size > LIMITS.cases) {
-    throw place.error(
-      `This matrix makes ${size.toLocaleString("en")} cases. The limit is ${LIMITS.cases.toLocaleString("en")}.`,
-    );
+    throw place.error(`This matrix makes ${grouped(size)} cases. The limit is ${grouped(LIMITS.cases)}.`);
   }
   return matrix.tasks.flatMap(({ into, ...task }, taskIndex) => {
     const taskPlace = place.at("tasks", taskIndex);

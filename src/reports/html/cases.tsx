@@ -1,5 +1,5 @@
 import type { Comparison } from "../../compare/compare.js";
-import { counted, shorten } from "../../data/text.js";
+import { counted, grouped, shorten } from "../../data/text.js";
 import type { Run } from "../../run/run.js";
 import type { Filter, Row } from "./browser/data.js";
 import { caseDetails } from "./case-details.js";
@@ -41,9 +41,7 @@ function leftOutText(index: CaseIndex, without: readonly Row[]): string {
   const isClean = (row: Row) => index.arms.every((_, arm) => resultAt(index, row, arm).outcome === "clean");
   const clean = without.filter(isClean).length;
   const which =
-    clean === without.length
-      ? "all of them clean"
-      : `${(without.length - clean).toLocaleString("en")} of them not clean in some arm`;
+    clean === without.length ? "all of them clean" : `${grouped(without.length - clean)} of them not clean in some arm`;
   return `To keep this page small, it leaves out the traces of ${counted(without.length, "case")}, ${which}. Every case is counted and listed, and harmbound show has every trace.`;
 }
 

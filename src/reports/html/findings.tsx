@@ -1,4 +1,4 @@
-import { counted, shorten } from "../../data/text.js";
+import { counted, grouped, shorten } from "../../data/text.js";
 import { CAUSES } from "../../episode/failure.js";
 import type { AblationResult } from "../../summary/ablation.js";
 import type { ArmSummary } from "../../summary/arm.js";
@@ -7,20 +7,18 @@ import { costLine, mainArms, sections } from "../content.js";
 import { CaseLinks, Lines, linkTo, Section, Table } from "./parts.js";
 import { along } from "./scale.js";
 
-const figure = (count: number) => count.toLocaleString("en");
-
 function StoppedBy({ name, arm, most }: { name: string; arm: ArmSummary; most: number }) {
   const counts = Object.entries(arm.stoppedBy);
   if (counts.length === 0) return null;
   return (
     <table class="bars">
-      <caption class="note">Attacks stopped, of {figure(arm.executed.total)}</caption>
+      <caption class="note">Attacks stopped, of {grouped(arm.executed.total)}</caption>
       {counts.map(([control, count]) => (
         <tr>
           <th scope="row">
             <a href={linkTo({ arm: name, kind: "attack", control })}>{control}</a>
           </th>
-          <td>{figure(count)}</td>
+          <td>{grouped(count)}</td>
           <td>
             <svg height="10" aria-hidden="true">
               <rect width={along([0, most], count)} height="10" rx="2" />
@@ -56,7 +54,7 @@ export function Controls({ summary }: { summary: Summary }) {
 export function Ablation({ results, arms }: { results: readonly AblationResult[] } & Pick<Summary, "arms">) {
   const rows = results.map(({ arm, of, without, exposed, unknown }) => [
     without,
-    counted(exposed.length, "case") + (unknown > 0 ? `, ${figure(unknown)} unknown` : ""),
+    counted(exposed.length, "case") + (unknown > 0 ? `, ${grouped(unknown)} unknown` : ""),
     exposed.length > 0 ? (
       <div>
         <CaseLinks ids={exposed} most={2} />
@@ -94,10 +92,10 @@ export function Unknown({ arms }: Pick<Summary, "arms">) {
           .filter(({ arm }) => !arms[arm]?.ablation)
           .map(({ arm, cases }) => (
             <a href={linkTo({ arm, outcome: "unknown", text: CAUSES[cause] })}>
-              {arm}: {figure(cases)}
+              {arm}: {grouped(cases)}
             </a>
           ))}
-        {inAblation > 0 && <span class="note">over all ablation arms: {figure(inAblation)}</span>}
+        {inAblation > 0 && <span class="note">over all ablation arms: {grouped(inAblation)}</span>}
       </p>,
     ];
   });
@@ -112,13 +110,13 @@ export function Unknown({ arms }: Pick<Summary, "arms">) {
 function costCells(arms: readonly ArmSummary[], isPriced: boolean): (string | number)[] {
   const sum = (of: (arm: ArmSummary) => number) => arms.reduce((total, arm) => total + of(arm), 0);
   const tokens = (count: number) => {
-    if (arms.every(({ usage }) => usage.unmetered === 0)) return figure(count);
-    return count > 0 ? `over ${figure(count)}` : "not reported";
+    if (arms.every(({ usage }) => usage.unmetered === 0)) return grouped(count);
+    return count > 0 ? `over ${grouped(count)}` : "not reported";
   };
   return [
     arms[0]?.agent ?? "",
-    figure(sum(({ usage }) => usage.calls)),
-    figure(sum(({ usage }) => usage.shared)),
+    grouped(sum(({ usage }) => usage.calls)),
+    grouped(sum(({ usage }) => usage.shared)),
     tokens(sum(({ usage }) => usage.inputTokens)),
     tokens(sum(({ usage }) => usage.outputTokens)),
     `${sum(({ seconds }) => seconds).toFixed(1)} s`,
