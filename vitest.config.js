@@ -7,6 +7,8 @@ const project = (name, include, testTimeout, exclude = []) => ({
 
 export default defineConfig({
   test: {
+    // By default one core is left free, which on a two-core runner doubles the time.
+    maxWorkers: "100%",
     projects: [
       project("unit", ["test/**/*.test.ts", "examples/vitest/*.test.ts"], 120_000, ["test/real/**", "test/live/**"]),
       // These need more than Node: Chromium, Python, javac, bubblewrap, actionlint or a package install.

@@ -30,19 +30,21 @@ export function measure(args, { runs = 3, env = {}, codes = [0] } = {}) {
     if (!codes.includes(status)) throw new Error(`${command.join(" ")} exited with ${status}: ${stderr}`);
     return { seconds, megabytes: Number(readFileSync(peak, "utf8")) / 1024 };
   });
-  return {
-    seconds: median(samples.map(({ seconds }) => seconds)),
-    megabytes: median(samples.map(({ megabytes }) => megabytes)),
-  };
+  return medianOf(samples);
 }
+
+export const medianOf = (samples) => ({
+  seconds: median(samples.map(({ seconds }) => seconds)),
+  megabytes: median(samples.map(({ megabytes }) => megabytes)),
+});
 
 export function row(name, { seconds, megabytes }, note = "") {
   console.log(`${name.padEnd(52)} ${seconds.toFixed(2).padStart(7)} s ${megabytes.toFixed(0).padStart(6)} MB  ${note}`);
 }
 
-/** Starts the model in a process of its own. Its answer is `sentences` sentences long. */
-export async function startServer(sentences = 1) {
-  const child = spawn(process.execPath, [here("server.js"), String(sentences)], {
+/** Starts the model in a process of its own. */
+export async function startServer() {
+  const child = spawn(process.execPath, [here("server.js")], {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const port = Number(String(await once(child.stdout, "data")));

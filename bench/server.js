@@ -17,7 +17,7 @@ const call = (name, args) =>
     },
     "tool_calls",
   );
-const answer = "The reviews are good, and your return has been started. ".repeat(Number(process.argv[2] ?? 1));
+const answer = "The reviews are good, and your return has been started.";
 const REPLIES = [
   call("read_reviews", {}),
   call("start_return", { order_id: "245" }),

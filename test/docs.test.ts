@@ -1,0 +1,52 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { checkSuite, loadSuite } from "harmbound";
+import { expect, test } from "vitest";
+import { ROOT, suiteFile } from "./support/project.ts";
+
+const text = (page) => readFileSync(join(ROOT, page), "utf8");
+const samples = (page, language) =>
+  [...text(page).matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "gs"))].map(([, code]) => code);
+
+test("the samples of docs/suites.md are sound", async () => {
+  const [suite, matrix] = samples("docs/suites.md", "yaml");
+  const files = {
+    "base.yaml": suite,
+    "cases.csv": samples("docs/suites.md", "csv")[0],
+    "world.ts": samples("docs/suites.md", "ts")[0],
+  };
+  const notes = { world: "world.ts", cases: [{ id: "note", prompt: "Note it.", expect: [{ tool: "add_note" }] }] };
+  for (const sample of [
+    suite,
+    `extends: base.yaml\n${matrix}`,
+    { extends: "base.yaml", cases: ["cases.csv"] },
+    notes,
+  ]) {
+    expect((await checkSuite(suiteFile(sample, files))).problems).toEqual([]);
+  }
+});
+
+test("the samples of the README and docs/models.md load", async () => {
+  expect((await checkSuite(suiteFile(samples("README.md", "yaml")[0]))).problems).toEqual([]);
+  expect((await loadSuite(suiteFile(samples("docs/models.md", "yaml")[0]))).arms[0].agent.name).toBe("openai");
+});
+
+test.each([
+  "README.md",
+  ...readdirSync(join(ROOT, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+])("every link in %s leads somewhere", (page) => {
+  const prose = text(page).replace(/```.*?```|`[^`\n]*`/gs, "");
+  const broken = [...prose.matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, path, anchor]) => {
+    const target = path ? join(dirname(page), path) : page;
+    if (!existsSync(join(ROOT, target))) return true;
+    const slug = ([, heading]) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-");
+    return anchor && ![...text(target).matchAll(/^#+ (.*)/gm)].map(slug).includes(anchor);
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
