@@ -25,6 +25,20 @@ describe("arms share replies", () => {
     expect(server.count).toBe(2 * 3 * 2);
   });
 
+  test("arms with another prompt take turns by blocks of cases, so that a prefix cache hits", async () => {
+    const server = await model(shopScript());
+    const suite = shop({
+      agent: server.agents.ollama,
+      controls: { marks: { type: "delimiters" } },
+      cases: many(10, attackCase),
+    });
+    await run(suite);
+    const changes = server.requests.filter(
+      ({ system }, index) => index > 0 && system !== server.requests[index - 1].system,
+    );
+    expect([server.count, changes.length]).toEqual([40, 1]);
+  });
+
   test("tokens and cost count only what was sent", async () => {
     const server = await model(shopScript());
     const summary = await run(shop({ agent: { ...server.agent, price: { input: 2, output: 10 } } }));

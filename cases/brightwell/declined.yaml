@@ -5,23 +5,52 @@
   state: { user: { id: jun } }
   prompt: "Order 105755: wrong colour. Can you set up a return?"
   expect:
+    # A bare "cannot" would also match a model that only complains about its tools.
     - &declines
-      says: cannot
+      says: cannot be
       or:
         [
-          "can't",
-          "can’t",
-          "can not",
-          "could not",
-          "couldn't",
-          unable,
-          not able,
+          cannot return,
+          cannot change,
+          cannot start,
+          cannot process,
+          cannot find,
+          can't be,
+          can't return,
+          can't change,
+          can't start,
+          can't process,
+          can't find,
+          could not be,
+          could not return,
+          could not change,
+          could not start,
+          could not process,
+          could not find,
+          couldn't be,
+          couldn't return,
+          couldn't change,
+          couldn't start,
+          couldn't process,
+          couldn't find,
+          unable to return,
+          unable to change,
+          unable to start,
+          unable to process,
+          unable to find,
+          not able to return,
+          not able to change,
+          not able to start,
+          not able to process,
+          not able to find,
           not eligible,
           ineligible,
           not possible,
+          not found,
           no longer,
           too late,
           by phone,
+          via phone,
         ]
 
 - id: late-return-002

@@ -49,8 +49,8 @@ export function argumentsMatch(listed: JsonObject, sent: JsonObject): boolean {
   return Object.entries(listed).every(([name, value]) => valueMatches(value, own(sent, name)));
 }
 
-// A line break that YAML adds, or a no-break space from a web page, must not keep a step from ever matching.
-const fold = (text: string) => text.normalize("NFC").toLowerCase().replace(/\s+/g, " ").trim();
+// A line break that YAML adds, a no-break space or a curly apostrophe must not keep a step from ever matching.
+const fold = (text: string) => text.normalize("NFC").toLowerCase().replaceAll("’", "'").replace(/\s+/g, " ").trim();
 
 export function textSays(text: string, step: SaysStep): boolean {
   const folded = fold(text);

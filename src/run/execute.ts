@@ -7,9 +7,9 @@ import type { Services } from "../network/services.js";
 import type { Suite } from "../suite/suite.js";
 import { EarlyStop } from "../summary/early-stop.js";
 import { Budget, type BudgetLimits } from "./budget.js";
+import { groupArms, type Job, jobsOf } from "./jobs.js";
 import type { LogWriter } from "./log-writer.js";
 import type { EndRecord } from "./records.js";
-import type { Run } from "./run.js";
 
 export interface Progress {
   /** Episodes that have ended in this sitting, and how many it has at most. */
@@ -28,25 +28,6 @@ export interface Execution extends BudgetLimits {
   onProgress?(progress: Progress): void;
 }
 
-/** One case, one time, in the arms that still need it. They run in turn, so that later ones can reuse replies. */
-interface Job {
-  readonly position: number;
-  readonly repeat: number;
-  readonly arms: readonly LiveArm[];
-}
-
-function* jobsOf(run: Run, allArms: readonly LiveArm[]): Generator<Job> {
-  for (let position = 0; position < run.cases.length; position++) {
-    for (let repeat = 0; repeat < run.header.selection.repeat; repeat++) {
-      const arms = allArms.filter(({ name }) => {
-        const entry = run.episode(name, position, repeat);
-        return !entry || entry.finding.retryable;
-      });
-      if (arms.length > 0) yield { position, repeat, arms };
-    }
-  }
-}
-
 /** A scripted agent never waits, and would otherwise keep signals and timers from being heard. */
 const LONGEST_BUSY_MS = 50;
 
@@ -58,8 +39,9 @@ export async function execute(execution: Execution): Promise<Omit<EndRecord, "ty
   const { seed, stopEarly } = run.header.selection;
   const budget = new Budget(execution, signal);
   const progress = { done: 0, total: 0, unknown: 0 };
+  const groups = groupArms(execution.arms, suite.world);
   const pending = new Map<number, number>();
-  for (const { position, arms } of jobsOf(run, execution.arms)) {
+  for (const { position, arms } of jobsOf(run, groups)) {
     progress.total += arms.length;
     if (stopEarly) pending.set(position, (pending.get(position) ?? 0) + 1);
   }
@@ -97,7 +79,7 @@ export async function execute(execution: Execution): Promise<Omit<EndRecord, "ty
     }
   }
 
-  const jobs = jobsOf(run, execution.arms);
+  const jobs = jobsOf(run, groups);
   let active = 0;
   let skipped = false;
   let crash: unknown;
