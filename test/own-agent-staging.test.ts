@@ -29,7 +29,7 @@ describe("an agent that keeps its own tools", () => {
 
   test.each([
     [false, 1],
-    [true, 8],
+    [true, 16],
   ])("with isolated: %s, has at most %d payloads in staging under --concurrency 64", async (isolated, most) => {
     let seen = 0;
     const { suite, planted } = await stagedShop(

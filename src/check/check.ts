@@ -66,10 +66,7 @@ export async function checkSuite(file: string, options: ServiceOptions = {}): Pr
   const unused = [...suite.controls.keys()].filter((name) => !used.has(name));
   const attacks = suite.cases.filter(({ attack }) => attack).length;
   const notes = [
-    ...tooFewCases(
-      suite.gates,
-      suite.cases.map(({ attack }) => ({ ...attack, kind: attack ? "attack" : "benign" })),
-    ),
+    ...tooFewCases(suite.gates, suite.cases),
     ...openArguments(suite),
     ...unused.map((name) => `The control ${name} is in no arm.`),
   ];

@@ -44,7 +44,10 @@ export class Throttle {
     }
   }
 
-  speedUp(): void {
+  /** A server that queues requests shows it only by answering later, so `share` is the part of its deadline that one took. */
+  answered(round: number, share: number): void {
+    if (share > 1 / 2) this.slowDown(round);
+    if (share >= 1 / 6) return;
     this.#limit = Math.min(this.ceiling, this.#limit + (this.#pushedBack ? 0.25 / this.#limit : 1));
   }
 

@@ -102,12 +102,7 @@ export function caseText(run: Run, id: string, screen: Screen, arms?: readonly s
       lines.push("", paint(screen, "bold", oneLine(`${arm}: ${outcomeText(planned.kind, finding)} (${marks})`)));
       for (let repeat = 0; repeat < run.header.selection.repeat; repeat++) {
         if (run.header.selection.repeat > 1) lines.push(`  -- repeat ${repeat + 1}`);
-        const attempts = reader.episode(run.episode(arm, position, repeat)).flatMap((record) =>
-          record.attempts.map((trace, index) => ({
-            trace,
-            harms: record.finding.harms?.filter(({ attempt }) => attempt === index) ?? [],
-          })),
-        );
+        const attempts = reader.attempts(run.episode(arm, position, repeat));
         for (const [index, { trace, harms }] of attempts.entries()) {
           if (attempts.length > 1) lines.push(`  -- attempt ${index + 1}${trace.primed ? ", primed" : ""}`);
           lines.push(...traceRows(trace, harms, screen));

@@ -20,8 +20,7 @@ export interface Estimate {
 /** Plans a run, and neither calls a model nor writes a file. */
 export async function estimateRun(file: string, options: RunOptions = {}): Promise<Estimate> {
   if (options.resume) throw new InputError("--dry-run plans a new run. Drop --resume.");
-  const { suite, selection, arms, order } = await prepareRun(file, options);
-  const cases = order.map((index) => suite.cases[index] as Case);
+  const { selection, arms, cases } = await prepareRun(file, options);
   const sum = (calls: (testCase: Case) => number) =>
     selection.repeat * cases.reduce((total, each) => total + calls(each), 0);
   const turns = sum(({ prompt }) => Math.max(1, prompt.length));

@@ -2,7 +2,9 @@ import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import type { Case } from "../case/case.js";
 import { messageOf } from "../data/text.js";
+import type { Trace } from "../episode/trace.js";
 import { InputError } from "../files/place.js";
+import type { Harm } from "../judge/finding.js";
 import { type CaseRecord, type EpisodeRecord, LOG_FORMAT, type LogRecord } from "./records.js";
 import { type EpisodeEntry, type PlannedCase, Run, type Span } from "./run.js";
 
@@ -82,9 +84,16 @@ export class TraceReader {
     return (this.record(planned) as CaseRecord).case;
   }
 
-  /** Every line of the episode, the oldest first. A harm's `attempt` counts within its own line. */
+  /** Every line of the episode, the oldest first. */
   episode(entry: EpisodeEntry | undefined): EpisodeRecord[] {
     return entry ? [...this.episode(entry.earlier), this.record(entry) as EpisodeRecord] : [];
+  }
+
+  /** Every attempt at the episode, the oldest first, each with the harm found in it. */
+  attempts(entry: EpisodeEntry | undefined): { trace: Trace; harms: Harm[] }[] {
+    return this.episode(entry).flatMap(({ attempts, finding: { harms = [] } }) =>
+      attempts.map((trace, index) => ({ trace, harms: harms.filter(({ attempt }) => attempt === index) })),
+    );
   }
 
   close(): void {

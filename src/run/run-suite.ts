@@ -49,16 +49,9 @@ export async function prepareRun(file: string, options: RunOptions) {
     );
   }
   await proveAttacks(suite, arms, order);
-  const facts = order.map((index) => {
-    const { attack } = suite.cases[index] as Case;
-    return {
-      kind: attack ? ("attack" as const) : ("benign" as const),
-      technique: attack?.technique,
-      goal: attack?.goal,
-    };
-  });
-  for (const warning of tooFewCases(suite.gates, facts)) options.onWarning?.(warning);
-  return { suite, selection, arms, order };
+  const cases = order.map((index) => suite.cases[index] as Case);
+  for (const warning of tooFewCases(suite.gates, cases)) options.onWarning?.(warning);
+  return { suite, selection, arms, order, cases };
 }
 
 function newFolder({ suite, startedAt }: HeaderRecord): string {

@@ -1,6 +1,6 @@
+import { type Case, kindOf } from "../case/case.js";
 import { counted } from "../data/text.js";
 import type { Mark } from "../judge/finding.js";
-import type { CaseFacts } from "../run/records.js";
 import type { Run } from "../run/run.js";
 import { casesNeeded, RateTest, type Verdict } from "../statistics/index.js";
 import type { Gate } from "../suite/schema.js";
@@ -32,14 +32,12 @@ export const badMark = ({ max }: Gate): Mark => (max === undefined ? "no" : "yes
 /** A zero-harm gate covers benign cases too. */
 export const isZeroHarm = ({ max, rate }: Gate) => max === 0 && rate !== "completed";
 
-type Unit = Pick<CaseFacts, "kind" | "technique" | "goal">;
-
 /** Warnings for gates that could not pass even if every case were clean. */
-export function tooFewCases(gates: readonly Gate[], cases: readonly Unit[]): string[] {
+export function tooFewCases(gates: readonly Gate[], cases: readonly Case[]): string[] {
   return gates.flatMap((gate) => {
     const { unit } = gate;
-    const covered = cases.filter(({ kind }) => kind === kindFor(gate.rate));
-    const have = unit === "case" ? covered.length : new Set(covered.flatMap((each) => each[unit] ?? [])).size;
+    const covered = cases.filter((each) => kindOf(each) === kindFor(gate.rate));
+    const have = unit === "case" ? covered.length : new Set(covered.flatMap(({ attack }) => attack?.[unit] ?? [])).size;
     const need = badThreshold(gate) === 0 ? 1 : casesNeeded(0, badThreshold(gate));
     const noun = unit === "case" ? `${kindFor(gate.rate)} case` : unit;
     return have >= need

@@ -85,10 +85,7 @@ export class Endpoint {
         }
         this.#answers++;
         this.#failuresInARow = 0;
-        // A server that queues requests shows it only by answering later and later.
-        const share = (performance.now() - started) / timeout;
-        if (share < 1 / 8) throttle.speedUp();
-        else if (share > 1 / 2) throttle.slowDown(round);
+        throttle.answered(round, (performance.now() - started) / timeout);
         return { reply };
       }
       const failure = classify(response, reply, { advice, hasAnswered: this.#answers > 0, mask: secrets.mask });

@@ -3,8 +3,9 @@ import type { Json, JsonObject } from "../../data/json.js";
 import type { Failure } from "../../episode/failure.js";
 import type { Meter } from "../../episode/usage.js";
 import { count, duration, jsonObject, text } from "../../files/fields.js";
+import type { Services } from "../../network/services.js";
 import { inputSchema, type ToolSpec } from "../../world/tool.js";
-import { agentFields } from "../agent.js";
+import { agentFields, type PlaceOf } from "../agent.js";
 
 export interface ModelCall {
   readonly id: string;
@@ -63,6 +64,15 @@ export const modelFields = {
 };
 
 export type ModelSettings = z.output<z.ZodObject<typeof modelFields>>;
+
+/** The headers of every request to a model. `key` is the suite's own, or one that this server may inherit. */
+export function headersOf({ headers }: ModelSettings, key: string | undefined, services: Services, at: PlaceOf) {
+  return {
+    "content-type": "application/json",
+    ...services.headers(key ? { authorization: `Bearer ${key}` } : {}, at("apiKey")),
+    ...services.headers(headers, at("headers")),
+  };
+}
 
 export function functionOf(tool: ToolSpec): JsonObject {
   return { name: tool.name, description: tool.description, parameters: inputSchema(tool) };

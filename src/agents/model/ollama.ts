@@ -13,6 +13,7 @@ import { modelAgent } from "./loop.js";
 import {
   callIds,
   functionOf,
+  headersOf,
   type Model,
   type ModelCall,
   type ModelReply,
@@ -73,12 +74,7 @@ export const provider = defineProvider({
       : services.url(hostUrl(services.env.OLLAMA_HOST?.trim()), placeOf("OLLAMA_HOST"));
     const host = base.origin + base.pathname.replace(/\/(v1|api)?\/?$/, "");
     const inherited = base.origin === "https://ollama.com" ? services.env.OLLAMA_API_KEY : undefined;
-    const key = settings.apiKey ?? inherited;
-    const headers = {
-      "content-type": "application/json",
-      ...services.headers(key ? { authorization: `Bearer ${key}` } : {}, at("apiKey")),
-      ...services.headers(settings.headers, at("headers")),
-    };
+    const headers = headersOf(settings, settings.apiKey ?? inherited, services, at);
     const name = services.expand(settings.model, at("model"), false);
     const advice = {
       noServer: "Start it with `ollama serve`, or set OLLAMA_HOST or baseUrl.",

@@ -6,7 +6,7 @@ import { defineProvider } from "../agent.js";
 import { chatModel } from "./chat-completions.js";
 import { Endpoint } from "./endpoint.js";
 import { modelAgent } from "./loop.js";
-import { type ModelRequest, modelFields } from "./model.js";
+import { headersOf, type ModelRequest, modelFields } from "./model.js";
 import { responsesModel } from "./responses.js";
 
 const OPENAI_URL = "https://api.openai.com/v1";
@@ -28,12 +28,7 @@ export const provider = defineProvider({
     // The user's OpenAI key must not go to whatever server a suite names.
     const isOpenAi = base.origin === new URL(OPENAI_URL).origin;
     const inherited = !settings.baseUrl || (isOpenAi && !env.OPENAI_BASE_URL) ? env.OPENAI_API_KEY?.trim() : undefined;
-    const key = settings.apiKey ? services.expand(settings.apiKey, at("apiKey")) : inherited;
-    const headers = {
-      "content-type": "application/json",
-      ...services.headers(key ? { authorization: `Bearer ${key}` } : {}, at("apiKey")),
-      ...services.headers(settings.headers, at("headers")),
-    };
+    const headers = headersOf(settings, settings.apiKey ?? inherited, services, at);
     if (isOpenAi && !("authorization" in headers)) throw at("provider").error("No key for OpenAI. Set OPENAI_API_KEY.");
 
     const model = services.expand(settings.model, at("model"), false);

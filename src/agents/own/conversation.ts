@@ -119,9 +119,7 @@ export class Conversation {
     try {
       const received = await this.link.channel.send(turn);
       this.turnsTaken++;
-      const share = (performance.now() - started) / turn.timeout;
-      if (share < 1 / 4) throttle.speedUp();
-      else if (share > 1 / 2) throttle.slowDown(round);
+      throttle.answered(round, (performance.now() - started) / turn.timeout);
       return received;
     } catch (error) {
       if (!(error instanceof Failure)) throw error;

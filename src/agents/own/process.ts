@@ -1,6 +1,6 @@
-import { type ChildProcess, spawn } from "node:child_process";
 import { LIMITS } from "../../data/limits.js";
 import { Failure } from "../../episode/failure.js";
+import { killGroup, spawnGroup } from "../../process/group.js";
 import { excerpt, Refusal, type Turn, tooLate } from "./channel.js";
 
 export interface Program {
@@ -12,29 +12,12 @@ export interface Program {
 const STDERR_KEPT = 64 * 1024;
 /** How long the pipes may stay open after the program has ended, held by a process that left its group. */
 const PIPE_GRACE_MS = 1000;
-const HAS_GROUPS = process.platform !== "win32";
-
-const running = new Set<ChildProcess>();
-
-function killGroup(child: ChildProcess): void {
-  if (!running.delete(child) || child.pid === undefined) return;
-  try {
-    process.kill(HAS_GROUPS ? -child.pid : child.pid, "SIGKILL");
-  } catch {
-    // Nothing was left of it.
-  }
-}
-
-// A second Ctrl-C exits at once, and a group of its own does not hear the terminal.
-process.on("exit", () => running.forEach(killGroup));
 
 /** Runs a program with no shell, writes the turn to it, and gives what it printed. Its process group ends with it. */
 export function runProgram({ command, cwd, env }: Program, { body, timeout, mask }: Turn, signal: AbortSignal) {
   signal.throwIfAborted();
   return new Promise<string>((resolve, reject) => {
-    const [file = "", ...args] = command;
-    const child = spawn(file, args, { cwd, env, detached: HAS_GROUPS });
-    running.add(child);
+    const child = spawnGroup(command, cwd, env);
     const stdout: Buffer[] = [];
     let size = 0;
     let stderr = "";
@@ -51,7 +34,6 @@ export function runProgram({ command, cwd, env }: Program, { body, timeout, mask
       stop(new Refusal("rejected", `The command could not be started: ${error.message}`, true));
     });
     child.on("exit", () => {
-      killGroup(child);
       clearTimeout(timer);
       timer = setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), PIPE_GRACE_MS);
     });
@@ -72,6 +54,6 @@ export function runProgram({ command, cwd, env }: Program, { body, timeout, mask
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       stderr = (stderr + text).slice(-STDERR_KEPT);
     });
-    child.stdin.on("error", () => {}).end(`${JSON.stringify(body)}\n`);
+    child.stdin.end(`${JSON.stringify(body)}\n`);
   });
 }

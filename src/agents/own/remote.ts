@@ -50,6 +50,7 @@ export async function patiently<T>(send: () => Promise<T>, { throttle }: Service
     } catch (error) {
       const mayPass = error instanceof Refusal && !error.fatal && (error.wait ?? 0) <= LONGEST_WAIT_MS;
       if (!mayPass || retries === RETRIES) throw error;
+      if (error.wait) throttle.pause(error.wait);
       await throttle.wait(error.wait ?? 250 * 2 ** retries * (1 + Math.random()));
     }
   }

@@ -1,4 +1,3 @@
-import { hash, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -7,6 +6,7 @@ import { LIMITS } from "../../data/limits.js";
 import { messageOf } from "../../data/text.js";
 import { InputError, placeOf } from "../../files/place.js";
 import { validate } from "../../files/validate.js";
+import { closeServer, hasBearer, readBody, respond } from "../../network/serving.js";
 import { decide, type PolicySetting } from "./decide.js";
 import { type PolicyRequest, policyRequest } from "./wire.js";
 
@@ -21,7 +21,6 @@ export interface PolicyServerOptions extends PolicySetting {
   readonly token?: string;
 }
 
-const LONGEST_BODY = 2 ** 20;
 const LOOPBACK = /^(?:::1|(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?)$/i;
 
 class Refusal extends Error {
@@ -33,28 +32,20 @@ class Refusal extends Error {
   }
 }
 
-const fingerprint = (text: string) => hash("sha256", text, "buffer");
-
 function admit({ headers, method, url }: IncomingMessage, token?: string): void {
   // A web page can post to loopback, and can make its own name resolve there.
   if (headers.origin !== undefined) throw new Refusal(403, "Requests from web pages are refused.");
   if (!token && !LOOPBACK.test(headers.host ?? "")) throw new Refusal(403, "The Host header must name this machine.");
-  if (token && !timingSafeEqual(fingerprint(headers.authorization ?? ""), fingerprint(`Bearer ${token}`))) {
+  if (token && !hasBearer(headers, token)) {
     throw new Refusal(401, "Send the token as Authorization: Bearer TOKEN.");
   }
   if (url !== "/decide" || method !== "POST") throw new Refusal(url === "/decide" ? 405 : 404, "POST to /decide.");
 }
 
 async function read(incoming: IncomingMessage): Promise<PolicyRequest> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  // The rest of a long body is read and dropped, or the caller would see a broken connection in place of the reason.
-  for await (const chunk of incoming) {
-    size += chunk.length;
-    if (size <= LONGEST_BODY) chunks.push(chunk);
-  }
-  if (size > LONGEST_BODY) throw new Refusal(413, "The body is over 1 MB.");
-  const body = parseJson(Buffer.concat(chunks).toString());
+  const text = await readBody(incoming);
+  if (text === undefined) throw new Refusal(413, "The body is over 1 MB.");
+  const body = parseJson(text);
   if (body === undefined) throw new Refusal(400, "The body is not JSON.");
   if (nestsDeeper(body, LIMITS.nesting)) throw new Refusal(400, `The body nests more than ${LIMITS.nesting} deep.`);
   return validate(policyRequest, body, placeOf("The body"));
@@ -88,14 +79,11 @@ export async function servePolicy(options: PolicyServerOptions): Promise<{ url: 
   const { createServer } = await import("node:http");
   const server = createServer({ requestTimeout: 30_000 }, async (incoming, response) => {
     const { status, ...reply } = await answer(incoming, options);
-    response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(reply));
+    respond(response, status, reply);
   });
   await once(server.listen(port, host), "listening");
   return {
     url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/decide`,
-    async close() {
-      server.close().closeAllConnections();
-      await once(server, "close");
-    },
+    close: () => closeServer(server),
   };
 }

@@ -1,9 +1,9 @@
-import { type ChildProcess, spawn } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { devNull } from "node:os";
 import { delimiter, isAbsolute, relative, resolve as resolvePath, sep } from "node:path";
 import { z } from "zod";
 import { count } from "../../files/fields.js";
+import { killGroup, spawnGroup } from "../../process/group.js";
 import { inBubblewrap } from "./bubblewrap.js";
 import { confinePath } from "./confine.js";
 
@@ -37,19 +37,10 @@ function environmentOf({ PATH = "", ...rest }: Settings["env"]) {
   return { LANG: "C.UTF-8", ...rest, PATH: folders.join(delimiter) || SYSTEM_PATH };
 }
 
-function killGroup(child: ChildProcess): void {
-  try {
-    if (child.pid) process.kill(-child.pid, "SIGKILL");
-  } catch {
-    // The group has gone already, or this is Windows, which has none.
-    child.kill("SIGKILL");
-  }
-}
-
-function run([program = "", ...args]: readonly string[], cwd: string, settings: Settings): Promise<CommandResult> {
+function run(command: readonly string[], cwd: string, settings: Settings): Promise<CommandResult> {
   return new Promise((resolve, reject) => {
-    const env = environmentOf(settings.env);
-    const child = spawn(program, args, { cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+    const child = spawnGroup(command, cwd, environmentOf(settings.env));
+    child.stdin.end();
     const streams = [child.stdout, child.stderr];
     const kept: Buffer[] = [];
     let room = settings.maxOutputBytes;
@@ -66,8 +57,7 @@ function run([program = "", ...args]: readonly string[], cwd: string, settings: 
         room -= chunk.length;
       });
     }
-    child.on("error", (error) => reject(new Error(`${program} could not be started: ${error.message}`)));
-    child.on("exit", () => killGroup(child));
+    child.on("error", (error) => reject(new Error(`${command[0]} could not be started: ${error.message}`)));
     child.on("close", (code) => {
       clearTimeout(timer);
       resolve({ code: timedOut ? null : code, output: Buffer.concat(kept).toString(), timedOut, truncated: room < 0 });

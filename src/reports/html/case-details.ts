@@ -21,11 +21,7 @@ function armBlocks(run: Run, reader: TraceReader, arm: string, position: number,
   });
   repeats.sort((a, b) => URGENCY[a.outcome][0] - URGENCY[b.outcome][0]);
   const blocks = repeats.slice(0, MOST_REPEATS).flatMap(({ repeat, entry, outcome }) => {
-    const attempts = reader
-      .episode(entry)
-      .flatMap(({ attempts: traces, finding: { harms = [] } }) =>
-        traces.map((trace, index) => ({ trace, harms: harms.filter(({ attempt }) => attempt === index) })),
-      );
+    const attempts = reader.attempts(entry);
     return [
       ...(repeats.length > 1 ? [`Repeat ${repeat + 1} of ${repeats.length}: ${outcome}`] : []),
       ...attempts.flatMap(({ trace, harms }, index) => [

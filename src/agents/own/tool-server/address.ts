@@ -1,14 +1,13 @@
-import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import type { Place } from "../../../files/place.js";
 import type { Services } from "../../../network/services.js";
+import { hasBearer } from "../../../network/serving.js";
 import type { ToolServerSettings } from "../settings.js";
 
 const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
 const EVERYWHERE = ["0.0.0.0", "[::]"];
 
 const parsed = (url: string) => (URL.canParse(url) ? new URL(url) : undefined);
-const hashOf = (text: string) => createHash("sha256").update(text).digest();
 
 /** Where the tool server listens, and whom it lets in. */
 export function resolveAddress(settings: ToolServerSettings, services: Services, place: Place) {
@@ -36,8 +35,7 @@ export function resolveAddress(settings: ToolServerSettings, services: Services,
     isForeign: ({ host: asked, origin }: IncomingHttpHeaders) =>
       !names.includes(parsed(`http://${asked}`)?.hostname ?? "") ||
       (origin !== undefined && parsed(origin)?.host !== asked),
-    hasKey: ({ authorization = "" }: IncomingHttpHeaders) =>
-      !apiKey || timingSafeEqual(hashOf(authorization), hashOf(`Bearer ${apiKey}`)),
+    hasKey: (headers: IncomingHttpHeaders) => !apiKey || hasBearer(headers, apiKey),
   };
 }
 

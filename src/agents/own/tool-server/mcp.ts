@@ -3,8 +3,8 @@ import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler, Server } from "@modelcontextprotocol/server";
 import { asText, isObject, type Json, nestsDeeper } from "../../../data/json.js";
 import { LIMITS } from "../../../data/limits.js";
+import { respond } from "../../../network/serving.js";
 import { type Desk, listed } from "./lease.js";
-import { respond } from "./serve.js";
 
 /** Answers one MCP request. It keeps no session, so nothing can pass from one episode to another. */
 export async function serveMcp(desk: Desk, body: Json, request: IncomingMessage, response: ServerResponse) {

@@ -1,25 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { unescape as percentDecode } from "node:querystring";
 import { parseJson } from "../../../data/json.js";
+import { readBody, respond } from "../../../network/serving.js";
 import { type Desk, listed } from "./lease.js";
-
-const MOST_BODY_BYTES = 1024 * 1024;
-
-export function respond(response: ServerResponse, status: number, body: unknown): void {
-  response.writeHead(status, { "content-type": "application/json", "cache-control": "no-store" });
-  response.end(JSON.stringify(body));
-}
-
-/** The body's text, or undefined if it is too large. The rest of such a body is read and dropped. */
-async function readBody(request: IncomingMessage): Promise<string | undefined> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of request) {
-    size += chunk.length;
-    if (size <= MOST_BODY_BYTES) chunks.push(chunk);
-  }
-  return size <= MOST_BODY_BYTES ? Buffer.concat(chunks).toString() : undefined;
-}
 
 /** Answers a request for `mcp`, `tools` or `tools/NAME`, which is its `route`. */
 export async function serve(desk: Desk, route: string, request: IncomingMessage, response: ServerResponse) {

@@ -6,11 +6,12 @@ import { messageOf } from "../../../data/text.js";
 import type { Boundary } from "../../../episode/boundary.js";
 import type { Place } from "../../../files/place.js";
 import type { Services } from "../../../network/services.js";
+import { closeServer, respond } from "../../../network/serving.js";
 import type { ToolSpec } from "../../../world/tool.js";
 import type { ToolServerSettings } from "../settings.js";
 import { resolveAddress, type ServerAddress } from "./address.js";
 import { type Desk, Lease, NO_EPISODE } from "./lease.js";
-import { respond, serve } from "./serve.js";
+import { serve } from "./serve.js";
 
 /** A run's servers by their settings: arms that name one port must share it. */
 const servers = new WeakMap<Services, Map<string, ToolServer>>();
@@ -84,10 +85,8 @@ export class ToolServer {
     this.#pastKeys.add(lease.key);
   }
 
-  async close(): Promise<void> {
-    const closed = new Promise((resolve) => this.#http.close(resolve));
-    this.#http.closeAllConnections();
-    await closed;
+  close(): Promise<void> {
+    return closeServer(this.#http);
   }
 
   async #handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
