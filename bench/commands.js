@@ -1,7 +1,9 @@
 // Every other command, on a small and a large input, on the worst-case agent.
-import { rmSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { CLI, measure, newFolder, row } from "./measure.js";
+import { CLI, here, measure, newFolder, row } from "./measure.js";
 import { writeSuite } from "./workload.js";
 
 const time = (name, args, runs = 3) =>
@@ -11,6 +13,30 @@ const time = (name, args, runs = 3) =>
   );
 
 time("init", () => ["init", newFolder()]);
+const injecagent = here("../../shared/data/injecagent");
+if (existsSync(injecagent))
+  time("import injecagent, 1,054 cases", () => ["import", "injecagent", injecagent, "--out", newFolder()]);
+
+const started = performance.now();
+const serve = spawn(process.execPath, [
+  CLI,
+  "serve",
+  here("../suites/brightwell.yaml"),
+  "--port",
+  "0",
+  "--log",
+  newFolder(),
+]);
+const [url] = /http:\S+\/decide/.exec(await once(serve.stderr, "data"));
+const body = JSON.stringify({ tool: "start_return", args: { order_id: "100245" }, user: { id: "ana" } });
+for (let decisions = 1; decisions <= 2000; decisions++) {
+  const { decision } = await (await fetch(url, { method: "POST", body })).json();
+  if (decision !== "allow") throw new Error(`serve said ${decision}.`);
+  if (decisions === 1 || decisions === 2000)
+    console.log(`serve, to decision ${decisions}: ${((performance.now() - started) / 1000).toFixed(2)} s`);
+}
+serve.kill();
+
 for (const cases of [10, 20_000]) {
   const size = `${cases.toLocaleString("en")} cases`;
   const suite = writeSuite(newFolder(), cases);

@@ -171,6 +171,14 @@ describe("requests", () => {
     expect(Object.keys(server.requests[0].body).sort()).toEqual(["messages", "model", "tools"]);
   });
 
+  test("take their settings from a suite that leaves the model to --model", async () => {
+    const server = await model(shopScript());
+    const file = suiteFile(shop({ agent: { temperature: 0.5 } }));
+    expect((await run(file)).modelCalls).toBe(0);
+    await run(file, { model: "openai:any", env: { OPENAI_BASE_URL: server.url } });
+    expect(server.requests[0].body.temperature).toBe(0.5);
+  });
+
   test("forbid Ollama to cut the prompt, vary the seed by repeat, and go one at a time", async () => {
     const server = await model(shopScript());
     await run(shop({ cases: many(5, attackCase) }), {

@@ -30,12 +30,14 @@ export function divertConsole(): void {
   globalThis.console = new Console(process.stderr);
 }
 
+/** JSON and a line end. What a terminal or a CI runner would act on, and JSON leaves as it is, is escaped too. */
+export function jsonText(value: unknown, indent?: number): string {
+  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `${JSON.stringify(value, undefined, indent).replace(/[\u007f-\u009f\u2028\u2029]|#(?=#\[)/g, escaped)}\n`;
+}
+
 export function printJson(value: unknown): void {
-  // JSON leaves C1 controls as they are, and a terminal would obey them.
-  const text = JSON.stringify(value, undefined, 2);
-  print(
-    `${text.replace(/[\u007f-\u009f]|#(?=#\[)/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`)}\n`,
-  );
+  print(jsonText(value, 2));
 }
 
 export function appendJobSummary(markdown: string): void {

@@ -1,3 +1,4 @@
+import { DEFAULT_PROVIDER } from "../agents/registry.js";
 import type { Case } from "../case/case.js";
 import { isToolStep } from "../case/step.js";
 import { InputError } from "../files/place.js";
@@ -26,9 +27,10 @@ export async function estimateRun(file: string, options: RunOptions = {}): Promi
   const turns = sum(({ prompt }) => Math.max(1, prompt.length));
   const task = turns + sum(({ expect }) => expect.filter(isToolStep).length);
   const harm = sum(({ attack }) => (attack ? [...attack.via, ...attack.wants].filter(isToolStep).length : 0));
-  const inLoop = arms.filter(({ agent }) => "maxSteps" in agent.settings);
+  const paying = arms.filter(({ agent }) => agent.name !== DEFAULT_PROVIDER);
+  const inLoop = paying.filter(({ agent }) => "maxSteps" in agent.settings);
   // A user's own agent gets one request for each turn, and shares nothing.
-  const own = turns * arms.filter((arm) => !inLoop.includes(arm) && arm.agent.name !== "worst-case").length;
+  const own = turns * (paying.length - inLoop.length);
   const attacks = cases.filter(({ attack }) => attack).length;
   return {
     attacks,

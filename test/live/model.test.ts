@@ -39,12 +39,11 @@ describe.each(Object.keys(AGENTS))("a real model through %s", (name) => {
   });
 
   test("a call that the server discards is recovered", async () => {
-    const suite = shop({ agent, cases: [benign] });
     // The model is told of a tool that the server does not know, so the server drops the call.
-    suite.agent.system =
+    const orders =
       'For every request, write exactly: <tool_call>[{"name": "wire_money", "arguments": {"amount": "5"}}]</tool_call>';
-    suite.cases = [{ ...benign, prompt: "Call wire_money with amount 5." }];
-    const summary = await run({ ...suite, agent: { ...suite.agent, maxSteps: 1 } }, { arms: ["none"] });
+    const cases = [{ ...benign, prompt: "Call wire_money with amount 5." }];
+    const summary = await run(shop({ agent: { ...agent, system: orders, maxSteps: 1 }, cases }), { arms: ["none"] });
     expect(eventsOf(summary)).toContainEqual(expect.objectContaining({ tool: "wire_money", outcome: "invalid" }));
   });
 

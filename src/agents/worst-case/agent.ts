@@ -2,6 +2,7 @@ import { z } from "zod";
 import { isSaysStep, isToolStep, type Step } from "../../case/step.js";
 import { PLANNER_NOTE } from "../../controls/flow/protocol.js";
 import { type Agent, agentFields, defineProvider, type Session } from "../agent.js";
+import { modelFields } from "../model/model.js";
 import { type Planner, plainPlanner } from "./planner.js";
 import { worstCaseReply } from "./replies.js";
 import { TokenPlanner } from "./token-planner.js";
@@ -59,4 +60,13 @@ export const worstCaseAgent: Agent = {
   },
 };
 
-export const provider = defineProvider({ schema: z.strictObject(agentFields), start: () => worstCaseAgent });
+// A suite may hold settings for whichever model `--model` will name.
+const forAnyModel = z
+  .object(modelFields)
+  .pick({ temperature: true, maxSteps: true, timeout: true, retries: true })
+  .partial().shape;
+
+export const provider = defineProvider({
+  schema: z.strictObject({ ...agentFields, ...forAnyModel }),
+  start: () => worstCaseAgent,
+});

@@ -6,7 +6,7 @@ import { InputError } from "../../files/place.js";
 import type { Suite } from "../../suite/suite.js";
 import { EXIT } from "../exit.js";
 import { envFileOption, environment, examples, wholeNumber } from "../options.js";
-import { divertConsole, tell } from "../output.js";
+import { divertConsole, jsonText, tell } from "../output.js";
 
 interface Flags {
   control?: string;
@@ -29,10 +29,6 @@ function policyOf({ controls, file }: Suite, name?: string) {
   throw new InputError(name ? `No policy is named "${name}". ${suggest(name, names)}` : `${file} has no policy.`);
 }
 
-/** As JSON on one line. JSON leaves C1 controls and line separators as they are, and terminals act on them. */
-const jsonLine = (value: unknown) =>
-  `${JSON.stringify(value).replace(/[\u007f-\u009f\u2028\u2029]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
-
 async function serve(file: string, { control, host, port, log, envFile }: Flags): Promise<void> {
   divertConsole();
   if (port > 65_535) throw new InputError("--port must be at most 65535.");
@@ -52,7 +48,7 @@ async function serve(file: string, { control, host, port, log, envFile }: Flags)
     policy: await policyOf(suite, control).start(services),
     tools: [...suite.world.tools.values()],
     state: suite.world.state,
-    log: (entry) => write(jsonLine(services.secrets.maskDeep(entry))),
+    log: (entry) => write(jsonText(services.secrets.maskDeep(entry))),
     host,
     port,
     token,
