@@ -42,6 +42,10 @@ runs:
         [ -z "$BASELINE" ] || options+=(--baseline "$BASELINE")
         code=0
         node "$GITHUB_ACTION_PATH/dist/cli/main.js" run --out "$OUT" "${options[@]}" -- "$SUITE" || code=$?
+        if [ "$code" = 0 ] && [ ! -f "$OUT/summary.json" ]; then
+          echo "Nothing was run, as with --dry-run, so there is no verdict." >&2
+          code=2
+        fi
         verdicts=(PASS FAIL "" INCONCLUSIVE)
         echo "verdict=${verdicts[code]:-}" >>"$GITHUB_OUTPUT"
         exit "$code"

@@ -49,6 +49,11 @@ test("the Action passes, fails and is inconclusive as the run is, and writes the
   });
 });
 
+test("the Action does not pass on a dry run", () => {
+  const result = runAction(folder({ "suite.yaml": shop() }), { suite: "suite.yaml", args: "--dry-run" });
+  expect(result).toMatchObject({ code: 2, output: "verdict=\n" });
+});
+
 test("no shell reads the Action's inputs", () => {
   const cwd = folder({ "suite.yaml": shop() });
   expect(runAction(cwd, { suite: '"; touch a; "', args: "$(touch b) *", out: "`touch c`" })).toMatchObject({
