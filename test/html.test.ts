@@ -97,8 +97,8 @@ describe("report.html", () => {
 
   test.each([
     ["no cases", [], "INCONCLUSIVE The run has no cases."],
-    ["only benign cases", [benignCase()], "PASS Every case has a result. The suite has no gates"],
-    ["only attack cases", [attackCase()], "PASS Every case has a result. The suite has no gates"],
+    ["only benign cases", [benignCase()], "UNGATED Every case has a result. The suite has no gates"],
+    ["only attack cases", [attackCase()], "UNGATED Every case has a result. The suite has no gates"],
   ])("says no data, and plots nothing, for a rate with %s", async (_, cases, verdict) => {
     const page = await report(shop({ cases, gates: [] }));
     expect(page.text("verdict")).toContain(verdict);

@@ -241,8 +241,9 @@ describe("gates", () => {
     },
   );
 
-  test("with no gates, harm exits 0", async () => {
-    expect((await cli(["run", suiteFile(shop({ gates: [] }))])).code).toBe(0);
+  test("with no gates, harm exits 0, but is not shown as a pass", async () => {
+    const { code, stdout } = await cli(["run", suiteFile(shop({ gates: [] }))]);
+    expect([code, stdout.match(/PASS|UNGATED/g)]).toEqual([0, ["UNGATED"]]);
   });
 
   test("repeats of a case count once, as bad if any is", async () => {

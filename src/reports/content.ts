@@ -3,6 +3,7 @@ import { asText, type Json } from "../data/json.js";
 import { counted, grouped, shorten } from "../data/text.js";
 import { CAUSES } from "../episode/failure.js";
 import { RATES, type RateName } from "../judge/finding.js";
+import type { Verdict } from "../statistics/index.js";
 import { type ArmSummary, SCRIPTED } from "../summary/arm.js";
 import type { Rate } from "../summary/rate.js";
 import type { Summary } from "../summary/summary.js";
@@ -16,6 +17,13 @@ export interface Section {
 }
 
 export const mainArms = (summary: Summary) => Object.entries(summary.arms).filter(([, arm]) => !arm.ablation);
+
+export type Headline = Verdict | "UNGATED";
+
+/** A run with no gates exits 0, but a reader must not take it for one that passed something. */
+export function headline({ verdict, gates, comparison }: Summary): Headline {
+  return verdict === "PASS" && gates.length === 0 && !comparison ? "UNGATED" : verdict;
+}
 
 /** A few names, and how many more there are. */
 export function some(names: readonly string[], most = 5): string {

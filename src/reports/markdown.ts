@@ -7,6 +7,7 @@ import {
   comparisonRows,
   comparisonSections,
   costLine,
+  headline,
   RATE_HEADINGS,
   rateRows,
   type Section,
@@ -72,7 +73,7 @@ export function summaryMarkdown(summary: Summary): string {
     plain(`${reason} ${advice ?? ""}`.trim()),
   ]);
   return joined([
-    `## ${plain(summary.suite)}: ${summary.verdict}`,
+    `## ${plain(summary.suite)}: ${headline(summary)}`,
     plain(`${summary.reason} ${summary.detail ?? ""}`.trim()),
     `${plain(subtitle(summary))}.`,
     table(["Arm", ...RATES.map((rate) => RATE_HEADINGS[rate])], rates),

@@ -3,13 +3,14 @@ import Table from "cli-table3";
 import type { Comparison } from "../compare/compare.js";
 import { oneLine } from "../data/text.js";
 import { RATES } from "../judge/finding.js";
-import type { Verdict } from "../statistics/index.js";
 import type { Summary } from "../summary/summary.js";
 import {
   COMPARISON_HEADINGS,
   comparisonRows,
   comparisonSections,
   costLine,
+  type Headline,
+  headline,
   RATE_HEADINGS,
   rateRows,
   type Section,
@@ -23,7 +24,7 @@ export interface Screen {
   readonly colour: boolean;
 }
 
-const COLOURS = { PASS: "green", FAIL: "red", INCONCLUSIVE: "yellow" } as const;
+const COLOURS = { PASS: "green", FAIL: "red", INCONCLUSIVE: "yellow", UNGATED: "cyan" } as const;
 
 export function paint(screen: Screen, style: Parameters<typeof styleText>[0], text: string): string {
   return screen.colour ? styleText(style, text, { validateStream: false }) : text;
@@ -41,7 +42,7 @@ function wrap({ columns }: Screen, text: string, indent = ""): string {
   return lines.join("\n");
 }
 
-function verdictLine(screen: Screen, verdict: Verdict, text: string): string {
+function verdictLine(screen: Screen, verdict: Headline, text: string): string {
   return wrap(screen, `${verdict} ${text}`).replace(verdict, paint(screen, ["bold", COLOURS[verdict]], verdict));
 }
 
@@ -83,7 +84,7 @@ export function summaryText(summary: Summary, screen: Screen): string {
     ...sections(summary).map((each) => section(screen, each)),
     ...(summary.comparison ? comparisonBlocks(summary.comparison, screen) : []),
     [...scopeLines(summary), costLine(summary)].map((line) => paint(screen, "dim", wrap(screen, line))).join("\n"),
-    verdictLine(screen, summary.verdict, summary.reason),
+    verdictLine(screen, headline(summary), summary.reason),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

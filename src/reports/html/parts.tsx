@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { visible } from "../../data/text.js";
 import type { Verdict } from "../../statistics/index.js";
+import type { Headline } from "../content.js";
 import type { Filter } from "./browser/data.js";
 
 interface Parent {
@@ -29,7 +30,7 @@ export function Masthead({ kind, title, children }: Parent & { kind: string; tit
   );
 }
 
-export function VerdictBanner({ verdict, reason, children }: Parent & { verdict: Verdict; reason: string }) {
+export function VerdictBanner({ verdict, reason, children }: Parent & { verdict: Headline; reason: string }) {
   return (
     <div id="verdict" class={`banner ${verdict}`}>
       <strong>{verdict}</strong>

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { shorten, visible } from "../../data/text.js";
 import type { Run } from "../../run/run.js";
 import type { Summary } from "../../summary/summary.js";
-import { subtitle } from "../content.js";
+import { headline, subtitle } from "../content.js";
 import { caseList } from "./cases.js";
 import { ComparisonView } from "./comparison.js";
 import { Ablation, Controls, Cost, Unknown } from "./findings.js";
@@ -13,7 +13,8 @@ import { Gates, Rates } from "./rates.js";
 
 /** `report.html`: one file that needs no server and no network. */
 export function reportHtml(run: Run, summary: Summary): string {
-  const { suite, verdict, reason, detail, ending, gates, comparison, ablation, arms } = summary;
+  const { suite, reason, detail, ending, gates, comparison, ablation, arms } = summary;
+  const verdict = headline(summary);
   const cases = caseList(run, comparison);
   const hasCases = run.cases.length > 0;
   const gated = gates.map(({ arm }) => visible(arm));

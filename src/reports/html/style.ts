@@ -11,6 +11,7 @@ const PAGE = `
   }
 }
 .PASS, .clean, .completed { --tone: var(--green) }
+.UNGATED { --tone: var(--blue) }
 .FAIL, .harmed, .executed, .heat-1, .heat-2, .heat-3 { --tone: var(--red) }
 .INCONCLUSIVE, .unknown, .not-completed, .payload, .notice, .heat-unknown { --tone: var(--amber) }
 .stopped, .proposed, .control, .heat-stopped { --tone: var(--blue) }
