@@ -38,6 +38,12 @@ describe("text from a case or a model stays text", () => {
     }
   });
 
+  test("in an error message", async () => {
+    const { code, stderr } = await cli(["run", suiteFile(shop({ "a\n::error::b ##[error]c": 1 }))]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining("Unknown key")]);
+    expect(stderr).not.toMatch(/^\s*::|##\[/m);
+  });
+
   test("in Markdown", async () => {
     const html = new MarkdownIt({ html: true, linkify: true }).render(read(await hostileRun(), "summary.md"));
     expect(html).toContain("calc");

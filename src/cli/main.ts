@@ -10,7 +10,8 @@ import { addReport } from "./commands/report.js";
 import { addRun } from "./commands/run.js";
 import { addServe } from "./commands/serve.js";
 import { addShow } from "./commands/show.js";
-import { EXIT, exitWhenFlushed, explainError } from "./exit.js";
+import { EXIT, exitWhenFlushed } from "./exit.js";
+import { explainError } from "./output.js";
 
 // From Node 22, this saves compiling the libraries again at every start.
 (module as { enableCompileCache?(): unknown }).enableCompileCache?.();

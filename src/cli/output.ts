@@ -1,6 +1,7 @@
 import { Console } from "node:console";
 import { appendFileSync } from "node:fs";
 import { messageOf, visible } from "../data/text.js";
+import { InputError } from "../files/place.js";
 import type { RunResult } from "../reports/report-run.js";
 import type { Screen } from "../reports/terminal.js";
 import { EXIT } from "./exit.js";
@@ -23,6 +24,17 @@ export function print(text: string): void {
 
 export function tell(message: string): void {
   process.stderr.write(`${disarmed(visible(message))}\n`);
+}
+
+/** Prints the error, and gives the exit code for it. A crash is INCONCLUSIVE, never a FAIL or a PASS. */
+export function explainError(error: unknown): number {
+  const isSystem = error instanceof Error && "syscall" in error;
+  const isExpected = error instanceof InputError || isSystem || (error as Error | undefined)?.name === "StorageError";
+  const text = isExpected ? (error as Error).message : ((error as Error | undefined)?.stack ?? String(error));
+  tell(text);
+  return error instanceof InputError || (isSystem && !error.message.startsWith("ENOSPC"))
+    ? EXIT.USAGE
+    : EXIT.INCONCLUSIVE;
 }
 
 /** Standard output is for results. What a user's module logs goes to standard error. */
