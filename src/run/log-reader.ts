@@ -5,7 +5,7 @@ import { messageOf } from "../data/text.js";
 import type { Trace } from "../episode/trace.js";
 import { InputError } from "../files/place.js";
 import type { Harm } from "../judge/finding.js";
-import { type CaseRecord, type EpisodeRecord, LOG_FORMAT, type LogRecord } from "./records.js";
+import { type CaseRecord, type EpisodeRecord, type HeaderRecord, LOG_FORMAT, type LogRecord } from "./records.js";
 import { type EpisodeEntry, type PlannedCase, Run, type Span } from "./run.js";
 
 export const logFile = (folder: string) => join(folder, "run.jsonl");
@@ -33,12 +33,11 @@ function* linesOf(file: string): Generator<Span & { text: string }> {
   }
 }
 
-/** Reads a run folder. `bytes` is where its last whole line ends. */
-export function readLog(folder: string): { run: Run; bytes: number } {
+/** Reads a log line by line, and gives the run as it stands after each, with the offset at which that line ends. */
+function* readLines(folder: string): Generator<{ run: Run; bytes: number }> {
   const file = logFile(folder);
   if (!existsSync(file)) throw new InputError(`${folder} is not a run folder: it has no run.jsonl.`);
   let run: Run | undefined;
-  let bytes = 0;
   let number = 0;
   for (const line of linesOf(file)) {
     number++;
@@ -53,12 +52,28 @@ export function readLog(folder: string): { run: Run; bytes: number } {
         ? error
         : new InputError(`${file}:${number}: The log is damaged. ${messageOf(error)}`);
     }
-    bytes = line.offset + line.length;
+    yield { run, bytes: line.offset + line.length };
   }
-  if (!run || run.cases.length !== run.header.cases || (run.header.baseline && !run.baseline)) {
-    throw new InputError(`${file}: The log ends before its plan does, so nothing was run. Start a new run.`);
-  }
-  return { run, bytes };
+}
+
+const noPlan = (folder: string) =>
+  new InputError(`${logFile(folder)}: The log ends before its plan does, so nothing was run. Start a new run.`);
+
+/** A run's header, without reading the rest of its log. */
+export function readHeader(folder: string): HeaderRecord {
+  const [first] = readLines(folder);
+  if (!first) throw noPlan(folder);
+  return first.run.header;
+}
+
+/** Reads a run folder. `bytes` is where its last whole line ends. */
+export function readLog(folder: string): { run: Run; bytes: number } {
+  let last: { run: Run; bytes: number } | undefined;
+  for (const read of readLines(folder)) last = read;
+  if (!last) throw noPlan(folder);
+  const { cases, header, baseline } = last.run;
+  if (cases.length !== header.cases || (header.baseline && !baseline)) throw noPlan(folder);
+  return last;
 }
 
 /** Opens a run folder. Traces stay on disk until a TraceReader is asked for them. */

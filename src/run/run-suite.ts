@@ -14,7 +14,7 @@ import { loadSuite } from "../suite/load.js";
 import type { AgentChoice, Arm, Suite } from "../suite/suite.js";
 import { tooFewCases } from "../summary/gates.js";
 import { execute } from "./execute.js";
-import { readRun } from "./log-reader.js";
+import { readHeader, readRun } from "./log-reader.js";
 import { LogWriter } from "./log-writer.js";
 import { checkOptions, type RunOptions, selectionOf } from "./options.js";
 import { changedParts, describePlan, selectArms, selectCases } from "./plan.js";
@@ -38,7 +38,7 @@ async function proveAttacks(suite: Suite, arms: readonly Arm[], order: readonly 
 /** Loads the suite, chooses its episodes, and proves that the chosen attacks can do harm. */
 export async function prepareRun(file: string, options: RunOptions) {
   checkOptions(options);
-  const kept = options.resume ? readRun(options.resume).header.selection : undefined;
+  const kept = options.resume ? readHeader(options.resume).selection : undefined;
   const suite = await loadSuite(file, { model: options.model ?? kept?.model });
   const selection = selectionOf(options, suite, kept);
   const arms = selectArms(suite, selection);
