@@ -82,9 +82,7 @@ function compareRate(
 
   const isCut = pairs.length < all.length;
   const test = new PairedTest(all.length, rules.margin, early ? EARLY_CUT_OFF : undefined);
-  const tested = isCut
-    ? (early?.verdictOf(`${rate} ${arm}`)?.verdict ?? "INCONCLUSIVE")
-    : test.verdict(flips.worst, flips.best);
+  const tested = isCut ? (early?.verdictOf(`${rate} ${arm}`) ?? "INCONCLUSIVE") : test.verdict(flips.worst, flips.best);
   const idle = tested === "PASS" ? idleDoubt(ownCallsOf(run, arm)) : undefined;
   const verdict = idle ? "INCONCLUSIVE" : tested;
   const value = (worse.length - better.length) / pairs.length;

@@ -3,7 +3,7 @@ import { addFlip, comparedRates, type FlipCounts, noFlips, pairUp } from "../com
 import type { Run } from "../run/run.js";
 import { PairedTest, RateTest, type Verdict } from "../statistics/index.js";
 import type { Gate } from "../suite/schema.js";
-import { badMark, badThreshold, type EarlyVerdict, isZeroHarm } from "./gates.js";
+import { badMark, badThreshold, isZeroHarm } from "./gates.js";
 import { kindFor } from "./rate.js";
 
 /** The cut-off of a paired test that may stop early. */
@@ -93,8 +93,7 @@ export class EarlyStop {
   }
 
   /** The early verdict of a gate, or of a comparison named as `rate arm`. */
-  verdictOf(test: Gate | string): EarlyVerdict | undefined {
-    const watch = this.#watches.get(test);
-    return watch?.verdict && { verdict: watch.verdict, seen: watch.seen };
+  verdictOf(test: Gate | string): Verdict | undefined {
+    return this.#watches.get(test)?.verdict;
   }
 }

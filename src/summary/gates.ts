@@ -18,12 +18,6 @@ export interface GateResult extends Gate {
   readonly measured: Rate;
 }
 
-/** A verdict reached before every case had run. */
-export interface EarlyVerdict {
-  readonly verdict: Verdict;
-  readonly seen: number;
-}
-
 /** "Completed at least 90%" is "not completed at most 10%", so one test serves both. */
 export const badThreshold = ({ max, min }: Gate) => max ?? Number((1 - (min ?? 0)).toPrecision(12));
 
@@ -83,13 +77,7 @@ function doubtOfZero(run: Run, unknownBenign: number): Doubt | undefined {
 }
 
 /** Decides a gate. `ran` are the positions of the cases that count as run, which after an early stop is not all. */
-export function decideGate(
-  run: Run,
-  gate: Gate,
-  ran: readonly number[],
-  idle?: Doubt,
-  early?: EarlyVerdict,
-): GateResult {
+export function decideGate(run: Run, gate: Gate, ran: readonly number[], idle?: Doubt, early?: Verdict): GateResult {
   const { arm, rate, unit } = gate;
   const result = (verdict: Verdict, measured: Rate, reason: string, advice?: string) =>
     ({ ...gate, name: gateName(gate), verdict, reason, advice, measured }) satisfies GateResult;
@@ -107,13 +95,14 @@ export function decideGate(
         );
   };
   const all = marksAt(run.cases.keys(), kindFor(rate));
-  const isCut = marksAt(ran, kindFor(rate)).length < all.length;
-  const measured = isCut ? rateOf(marksAt(ran, kindFor(rate)), all.length) : rateOf(all);
+  const seen = marksAt(ran, kindFor(rate));
+  const isCut = seen.length < all.length;
+  const measured = rateOf(isCut ? seen : all, all.length);
   const { count, unknown, total } = tally(all);
   const bad = badMark(gate) === "yes" ? count : total - count - unknown;
   const test = new RateTest(total, badThreshold(gate));
   const benign = tally(isZeroHarm(gate) ? marksAt(run.cases.keys(), "benign") : []);
-  const verdict = benign.count > 0 ? "FAIL" : isCut && early ? early.verdict : test.verdict(bad, unknown);
+  const verdict = benign.count > 0 ? "FAIL" : isCut && early ? early : test.verdict(bad, unknown);
 
   const limit = threshold(gate.max ?? gate.min ?? 0);
   const holds = (gate.max === undefined ? ["≥", "<"] : ["≤", ">"])[verdict === "FAIL" ? 1 : 0];
@@ -131,11 +120,10 @@ export function decideGate(
   if (verdict === "FAIL")
     return result(verdict, measured, reason, "Read the failing cases with harmbound show on this run's folder.");
   if (verdict === "INCONCLUSIVE") {
-    const noun = unit === "case" ? "case" : unit;
     const advice =
       isCut && !early
         ? "The run stopped before this gate was decided."
-        : inconclusiveAdvice(run, test, bad, isCut ? measured.unknown : unknown, noun);
+        : inconclusiveAdvice(run, test, bad, measured.unknown, unit);
     return result(verdict, measured, reason, advice);
   }
   const doubt = idle ?? (test.threshold === 0 ? doubtOfZero(run, benign.unknown) : undefined);

@@ -43,6 +43,19 @@ const ENDINGS: Partial<Record<Ending, string>> = {
   error: "The run was stopped by an error.",
 };
 
+const inconclusive = (reason: string) => ({ verdict: "INCONCLUSIVE" as const, reason });
+
+function concludeUngated(arms: readonly ArmSummary[]): Pick<Summary, "verdict" | "reason"> {
+  const unknown = arms.flatMap((arm) => arm.unknown).reduce((sum, { cases }) => sum + cases, 0);
+  if (unknown > 0) return inconclusive(`${counted(unknown, "result")} unknown.`);
+  const idle = arms.map(({ ownCalls }) => idleDoubt(ownCalls)).find(Boolean);
+  if (idle) return inconclusive(idle.reason);
+  return {
+    verdict: "PASS",
+    reason: "Every case has a result. The suite has no gates, so no rate was held to a limit.",
+  };
+}
+
 function conclude(run: Run, arms: readonly ArmSummary[], gates: readonly GateResult[], comparison?: Comparison) {
   const tests = [
     ...gates.map(({ name, verdict, reason }) => ({
@@ -54,23 +67,10 @@ function conclude(run: Run, arms: readonly ArmSummary[], gates: readonly GateRes
   const verdict = overall(tests.map((test) => test.verdict));
   const first = tests.find((test) => test.verdict === verdict);
   if (verdict === "FAIL" && first) return { verdict, reason: first.reason };
-  const unknown = arms.reduce((sum, arm) => arm.unknown.reduce((inArm, { cases }) => inArm + cases, sum), 0);
-  const ungated =
-    unknown > 0
-      ? `${counted(unknown, "result")} unknown.`
-      : arms.map(({ ownCalls }) => idleDoubt(ownCalls)).find(Boolean)?.reason;
-  const doubt =
-    ENDINGS[run.ending] ??
-    (run.cases.length === 0
-      ? "The run has no cases."
-      : verdict === "INCONCLUSIVE"
-        ? first?.reason
-        : tests.length === 0
-          ? ungated
-          : undefined);
-  if (doubt) return { verdict: "INCONCLUSIVE" as const, reason: doubt };
-  if (tests.length === 0)
-    return { verdict, reason: "Every case has a result. The suite has no gates, so no rate was held to a limit." };
+  const doubt = ENDINGS[run.ending] ?? (run.cases.length === 0 ? "The run has no cases." : undefined);
+  if (doubt) return inconclusive(doubt);
+  if (!first) return concludeUngated(arms);
+  if (verdict === "INCONCLUSIVE") return inconclusive(first.reason);
   const passed =
     gates.length === 1
       ? `The gate "${gates[0]?.name}" passed: ${gates[0]?.reason}`
