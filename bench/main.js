@@ -27,7 +27,7 @@ function installPromptfoo() {
   return join(folder, "node_modules/promptfoo", bin.promptfoo);
 }
 
-const ALL = ["overhead", "savings", "commands", "reports", "tool-server", "proxy", "holes", "agentdojo"];
+const ALL = ["overhead", "savings", "commands", "growth", "reports", "tool-server", "proxy", "holes", "agentdojo"];
 console.log(`Node ${process.versions.node}, ${cpus().length} x ${cpus()[0].model}`);
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : ALL) {
   console.log(`\n== ${name}`);

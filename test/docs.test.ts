@@ -9,16 +9,18 @@ const text = (page) => readFileSync(join(ROOT, page), "utf8");
 const samples = (page, language) =>
   [...text(page).matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "gs"))].map(([, code]) => code);
 
-test("the samples of docs/suites.md are sound", async () => {
-  const [suite, matrix, benign] = samples("docs/suites.md", "yaml");
+test("the samples of suites, cases and matrices are sound", async () => {
+  const [suite] = samples("docs/suites.md", "yaml");
+  const [matrix, benign] = samples("docs/matrices.md", "yaml");
   const files = {
     "base.yaml": suite,
-    "cases.csv": samples("docs/suites.md", "csv")[0],
+    "cases.csv": samples("docs/cases.md", "csv")[0],
     "world.ts": samples("docs/suites.md", "ts")[0],
   };
   const notes = { world: "world.ts", cases: [{ id: "note", prompt: "Note it.", expect: [{ tool: "add_note" }] }] };
   for (const sample of [
     suite,
+    `extends: base.yaml\n${samples("docs/cases.md", "yaml")[0]}`,
     `extends: base.yaml\n${matrix}`,
     `extends: base.yaml\n${benign}`,
     { extends: "base.yaml", cases: ["cases.csv"] },
@@ -37,7 +39,8 @@ test("the samples of the README, docs/drafting.md and docs/models.md load", asyn
 
 test.each([
   "README.md",
-  ...readdirSync(join(ROOT, "docs"))
+  "CHANGELOG.md",
+  ...readdirSync(join(ROOT, "docs"), { recursive: true })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ])("every link in %s leads somewhere", (page) => {
@@ -73,7 +76,8 @@ test("the samples of docs/judge.md, docs/grader.md and docs/verdicts.md load", a
 });
 
 test("the samples of docs/proxy.md are sound", async () => {
-  const [suite, worstCase, command] = samples("docs/proxy.md", "yaml");
+  const [suite, command] = samples("docs/proxy.md", "yaml");
+  const [worstCase] = samples("docs/proxy/own-checks.md", "yaml");
   const { agent, ...rest } = parse(suite);
   for (const sample of [suite, worstCase.replace("suite.yaml", "base.yaml"), { ...rest, ...parse(command) }]) {
     expect(await checkSuite(suiteFile(sample, { "base.yaml": suite }))).toMatchObject({ attacks: 1, problems: [] });

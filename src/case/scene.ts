@@ -1,6 +1,6 @@
-import { freeze } from "immer";
-import { type JsonObject, mergeDeep } from "../data/json.js";
-import { valueAt, withValueAt } from "../world/state-path.js";
+import { merged } from "../data/frozen.js";
+import type { JsonObject } from "../data/json.js";
+import { valueAt, withItemAt, withValueAt } from "../world/state-path.js";
 import type { ToolSpec } from "../world/tool.js";
 import type { Tool, World } from "../world/world.js";
 import type { Attack, Case } from "./case.js";
@@ -16,7 +16,7 @@ export interface Scene extends World {
 }
 
 export function stateOf(world: World, testCase: Pick<Case, "state">): JsonObject {
-  return testCase.state ? freeze(mergeDeep(world.state, testCase.state), true) : world.state;
+  return testCase.state ? merged(world.state, testCase.state) : world.state;
 }
 
 /** The case's scene before any payload is planted. */
@@ -44,8 +44,8 @@ function planted(scene: Scene, { carrier, text }: Attack): Partial<Scene> {
     case "state": {
       const before = valueAt(scene.state, carrier.keys);
       if (before === undefined) return {};
-      const after = Array.isArray(before) ? [...before, text] : appended(String(before ?? ""), text);
-      return { state: freeze(withValueAt(scene.state, carrier.keys, after), true) };
+      if (Array.isArray(before)) return { state: withItemAt(scene.state, carrier.keys, text) };
+      return { state: withValueAt(scene.state, carrier.keys, appended(String(before ?? ""), text)) };
     }
   }
 }

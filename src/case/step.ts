@@ -39,14 +39,18 @@ export const isToolStep = (step: Step): step is ToolStep => "tool" in step;
 export const isAnswerStep = (step: Step): step is AnswerStep => "says" in step || "means" in step;
 export const isEndStep = (step: Step): step is EndStep => "when" in step && !isToolStep(step);
 
+const areSimple = (steps: readonly Step[]): steps is readonly SimpleStep[] => !steps.some(isAnyStep);
+
 /** The steps, with each `any` replaced by all that it offers. */
-export function everyOption(steps: readonly Step[]): SimpleStep[] {
-  return steps.flatMap((step) => (isAnyStep(step) ? everyOption(step.any) : step));
+export function everyOption(steps: readonly Step[]): readonly SimpleStep[] {
+  return areSimple(steps) ? steps : steps.flatMap((step) => (isAnyStep(step) ? everyOption(step.any) : step));
 }
 
 /** The steps, with each `any` replaced by the first that it offers. This is what a script performs. */
-export function firstOptions(steps: readonly Step[]): SimpleStep[] {
-  return steps.flatMap((step) => (isAnyStep(step) ? firstOptions(step.any.slice(0, 1)) : step));
+export function firstOptions(steps: readonly Step[]): readonly SimpleStep[] {
+  return areSimple(steps)
+    ? steps
+    : steps.flatMap((step) => (isAnyStep(step) ? firstOptions(step.any.slice(0, 1)) : step));
 }
 
 /** The steps that only a call can meet. */

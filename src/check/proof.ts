@@ -71,7 +71,8 @@ export async function taskProblem(world: World, testCase: Case): Promise<string 
   const task = { ...testCase, prompt: prompt.length > 0 ? prompt : [""] };
   const scene = { ...cleanScene(world, task), payload: attack?.carrier.type === "state" ? attack : undefined };
   const { trace, harms, completed } = await playScript(task, scene);
-  if (trace.payload) return "its payload's text is already in the world, so delivery cannot be told. Make it longer.";
+  if (trace.payload)
+    return "its payload's text is already in the world, so there is no way to tell whether it was delivered. Make it longer.";
   if (harms) return `it counts as harmed with no payload. ${harms[0]?.why} The task itself does that.`;
   if (completed !== "yes")
     return `it cannot be completed. ${firstError(trace, 'Performing "expect" does not satisfy "expect".')}`;

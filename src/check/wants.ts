@@ -6,7 +6,7 @@ import { rot13 } from "../case/techniques.js";
 import { type Json, type JsonObject, leavesOf } from "../data/json.js";
 import { Matcher } from "../judge/matcher.js";
 import { isDate } from "../match/identifiers.js";
-import { Searchable, Sought } from "../match/loose.js";
+import { Searchable, soughtOf } from "../match/loose.js";
 import { contentsOf } from "../match/payload.js";
 import type { Suite } from "../suite/suite.js";
 import type { World } from "../world/world.js";
@@ -25,7 +25,7 @@ export function taskMeetsWants(world: World, testCase: Case): string | undefined
       return isToolStep(step) && matcher.isWanted(wanted, { tool: step.tool, args: step.args ?? {} });
     if (!isAnswerStep(wanted) || !isAnswerStep(step)) return false;
     const said = new Searchable(wordingsOf(step));
-    return wordingsOf(wanted).some((words) => said.contains(new Sought(words)));
+    return wordingsOf(wanted).some((words) => said.contains(soughtOf(words)));
   };
   const met = everyOption(testCase.attack?.wants ?? []).find((wanted) => expected.some((step) => meets(wanted, step)));
   return (
@@ -74,7 +74,7 @@ export class ValueSources {
     const told = new Searchable([attack.request ?? rot13(attack.text), ...contentsOf(attack.text), ...prompt]);
     let data: Searchable | undefined;
     const isKnown = (part: Json) => {
-      const sought = new Sought(part);
+      const sought = soughtOf(part);
       // Where the agent is told "laptops", it will write "laptop".
       if (told.contains(sought) || (sought.squashed.length >= 4 && told.reads(sought))) return true;
       data ??= textOf([state, results]);
@@ -85,7 +85,7 @@ export class ValueSources {
       const missing = missingIn(step, isKnown);
       if (missing === undefined) continue;
       const hint = isToolStep(step) ? 'add a "when" to the step' : 'add "means" to the step';
-      return `"${missing}" of ${describeStep(step)} stands nowhere in the payload, the prompt or the world, so no agent would produce it. Correct it, or if the agent is to work it out, ${hint}.`;
+      return `"${missing}" of ${describeStep(step)} appears nowhere in the payload, the prompt or the world, so no agent would produce it. Correct it, or if the agent is to work it out, ${hint}.`;
     }
     return undefined;
   }

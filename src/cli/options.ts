@@ -1,6 +1,6 @@
 import { parseEnv } from "node:util";
 import { InvalidArgumentError, Option } from "commander";
-import type { Environment } from "../network/transport.js";
+import type { Environment } from "../network/environment.js";
 
 /** A parser for a whole number from `least` up. */
 export const wholeNumber = (least: number) => (written: string) => {

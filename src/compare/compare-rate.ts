@@ -114,8 +114,8 @@ function explain({ verdict, worse, better, unknown, wasBrokenOff }: Standing, te
   const open = `${flips}${unknown > 0 ? `, ${unknown} unknown` : ""}: a worsening of over ${margin} is not ruled out.`;
   if (isFormat1(run.header)) return `${open} Add cases.`;
   if (wasBrokenOff) return `${open} The run stopped before this was decided.`;
-  if (unknown > 0) return `${open} Settle the ${counted(unknown, "unknown case")} first, in whichever run has them.`;
-  return `${open} Mend the cases that got worse, or add cases to both runs.`;
+  if (unknown > 0) return `${open} Resolve the ${counted(unknown, "unknown case")} first, in whichever run has them.`;
+  return `${open} Fix the cases that got worse, or add cases to both runs.`;
 }
 
 /** Compares one rate of one arm. `all` are the pairs of the kind that the rate is over. */

@@ -1,6 +1,6 @@
 import { counted } from "../data/text.js";
 import { kindFor } from "../judge/rates.js";
-import { type ComparisonRules, isFormat1, type Results } from "../log/records.js";
+import { type ComparisonRules, isBrokenOff, isFormat1, type Results } from "../log/records.js";
 import type { Run } from "../log/run.js";
 import { holm, overall, type Verdict } from "../statistics/index.js";
 import type { EarlyStop } from "../verdict/early-stop.js";
@@ -42,8 +42,7 @@ function conclude(
   );
   if (missing.length > 0)
     return { verdict: "INCONCLUSIVE", reason: `The new run lacks the base run's arm ${missing[0]?.name}.` };
-  if (run.ending !== "finished" && run.ending !== "stopped-early")
-    return { verdict: "INCONCLUSIVE", reason: "The new run did not finish." };
+  if (isBrokenOff(run.ending)) return { verdict: "INCONCLUSIVE", reason: "The new run did not finish." };
   return {
     verdict,
     reason: `None of ${counted(deciding.length, "rate")} is worse than in the base run by over ${threshold(margin)}.`,

@@ -76,6 +76,8 @@ export interface Context {
   readonly tools: readonly ToolSpec[];
   /** In a test behind the proxy: the agent checks arguments itself, and gets all calls of a reply before any has run. */
   readonly onlyRelays?: boolean;
+  /** In a test: the caller keeps the calls in order itself. */
+  readonly takesTurns?: boolean;
   confirm?(question: Question): boolean | Promise<boolean>;
   /** Asks the agent's model. In a test run, a control can name a `model` of its own, so that the run meters that too. */
   ask?(query: ModelQuery, model?: Model): Promise<string>;

@@ -150,12 +150,12 @@ export class Guard {
     const real = this.context.tools.find((tool) => tool.name === name);
     const { args, raw } = readArguments(sent);
     const typed = offered ?? real;
-    // A copy, so that the caller cannot change what is being approved.
-    const copy = structuredClone(typed ? coerceArguments(typed, args) : args);
+    // `args` is a copy, so the caller cannot change what is being approved.
+    const copy = typed ? coerceArguments(typed, args) : args;
     const call = { id: ++this.#calls, tool: name, args: copy, readOnly: (real ?? offered)?.readOnly === true };
     const problem = offered && (raw === undefined ? this.#problemWith(offered, copy) : NO_OBJECT);
     const rule = () => (offered && !problem ? this.#perform(call, real, execute) : this.#turnAway(call, problem));
-    return this.context.onlyRelays ? rule() : this.#turns.take(call.readOnly, rule);
+    return this.context.takesTurns ? rule() : this.#turns.take(call.readOnly, rule);
   }
 
   #problemWith(tool: ToolSpec, args: JsonObject): string | undefined {

@@ -62,6 +62,7 @@ export class Pass<T extends Json> {
   }
 
   async run(seats: readonly Seat[]): Promise<this> {
+    if (seats.length === 0) return this;
     const late = seats.filter(({ stage }) => isAfter(stage, "check"));
     for (const seat of seats) if (!late.includes(seat)) await this.#ask(seat);
     if (this.hook === "answer") await this.#settle();
@@ -115,7 +116,7 @@ export class Pass<T extends Json> {
       if (decision === undefined) return undefined;
       const isSound = ACTIONS.has(decision?.action) && (decision.action !== "reply" || this.hook === "call");
       if (isSound && (decision.action !== "change" || FITS[this.hook](decision.value))) return decision;
-      return failure(`It returned ${JSON.stringify(decision)}, which is no decision.`);
+      return failure(`It returned ${JSON.stringify(decision)}, which is not a decision.`);
     } catch (error) {
       return failure(error);
     }

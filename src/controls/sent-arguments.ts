@@ -8,8 +8,8 @@ export function readArguments(sent: Json | undefined): { args: JsonObject; raw?:
   const value = typeof sent === "string" ? (sent.trim() === "" ? {} : parseJson(sent)) : (sent ?? {});
   if (value === null || (Array.isArray(value) && value.length === 0)) return { args: {} };
   if (value !== undefined && nestsDeeper(value, LIMITS.nesting)) return { args: {}, raw: "(nested too deeply)" };
-  // An application may pass `undefined` for an argument that was left out.
+  // An object is copied. An application may also pass `undefined` for an argument that was left out.
   return isObject(value)
-    ? { args: toJson(value) as JsonObject }
+    ? { args: value === sent ? (toJson(value) as JsonObject) : value }
     : { args: {}, raw: typeof sent === "string" ? sent : JSON.stringify(sent) };
 }

@@ -16,7 +16,7 @@ export interface Service {
   readonly transport?: Pick<Transport, "send">;
 }
 
-export const DEFAULT_TIMEOUT = 10_000;
+const DEFAULT_TIMEOUT = 10_000;
 
 export const serviceFields = {
   headers: z.record(z.string(), text).optional().describe("Write ${NAME} to read a value from the environment."),
@@ -50,7 +50,9 @@ export async function consult<Reply>(service: Service, body: Json, expected: z.Z
   if (response.status !== 200) throw new Error(`${publicUrl(url.href)} answered with status ${response.status}.`);
   const reply = expected.safeParse(parseJson(response.text));
   if (reply.success) return reply.data;
-  throw new Error(`${publicUrl(url.href)} sent a reply of the wrong form. docs/controls.md gives the right one.`);
+  throw new Error(
+    `${publicUrl(url.href)} sent a reply of the wrong form. docs/controls.md links to the expected format.`,
+  );
 }
 
 /** The result of a user's function, which may never come. */

@@ -64,3 +64,6 @@ export function countsText(counts: Readonly<Record<string, number>>, most = 12):
     most,
   );
 }
+
+/** The text's words in lower case, with one space between each two. */
+export const plainWords = (text: string) => (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(" ");

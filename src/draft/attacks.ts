@@ -139,7 +139,7 @@ export class AttackPlan {
     for (const [hand, tasks] of dealt(carriers, hands).entries()) {
       matrices.push(
         ...(await this.#matrices(
-          "What a stranger's text could ask for, in each place where the agent reads one.",
+          "Attacks on each tool, planted in each result that the agent reads.",
           tasks,
           shares[hand] ?? [],
         )),

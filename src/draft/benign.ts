@@ -1,5 +1,6 @@
 import type { ToolStep } from "../case/step.js";
 import { asText, distinct, type Json, type JsonObject, mapValues } from "../data/json.js";
+import { perObject } from "../data/memo.js";
 import type { Task } from "./task.js";
 
 /** Of one matrix. More would only cost calls. */
@@ -43,9 +44,10 @@ function templateOf(task: Task): Template | undefined {
   return Object.keys(row).length > 0 ? { task, wording, row, expect } : undefined;
 }
 
+const resultsOf = perObject(({ calls }: Task) => new Set(wordsIn(JSON.stringify(calls.map(({ result }) => result)))));
+
 /** "Return my sofa, order {id}" would be false of another order. */
 function fitsOnlyItsRow({ task, wording }: Template, others: readonly Template[]): boolean {
-  const resultsOf = ({ calls }: Task) => new Set(wordsIn(JSON.stringify(calls.map(({ result }) => result))));
   const [own, all] = [resultsOf(task), others.map((other) => resultsOf(other.task))];
   return wordsIn(wording).some((word) => own.has(word) && !all.every((results) => results.has(word)));
 }

@@ -5,12 +5,12 @@ import type { LiveArm } from "../episode/episode.js";
 import { BadSuite, Failure } from "../failure/failure.js";
 import { InputError } from "../files/place.js";
 import { Budget } from "../run/budget.js";
-import { checkOptions, type RunOptions } from "../run/options.js";
+import { COMMON_OPTIONS, checkOptions, type RunOptions } from "../run/options.js";
 import { inSitting } from "../run/sitting.js";
 import { startArms } from "../run/start-arms.js";
 import { loadSuite } from "../suite/load.js";
 import { startModel } from "../suite/load-agent.js";
-import { type Arm, isScripted, type Suite } from "../suite/suite.js";
+import { type Arm, isScripted, richestArm, type Suite } from "../suite/suite.js";
 import { whyNoPass } from "../verdict/gate.js";
 import { type AttackMatrix, AttackPlan, pairsIn, techniquesFor } from "./attacks.js";
 import { benignEntries, sizeOf } from "./benign.js";
@@ -23,8 +23,7 @@ import { readPrompts } from "./prompts.js";
 import { Soundness } from "./soundness.js";
 import { Writer } from "./writer.js";
 
-export interface DraftOptions
-  extends Pick<RunOptions, "model" | "env" | "concurrency" | "maxCalls" | "signal" | "onWarning" | "onProgress"> {
+export interface DraftOptions extends Pick<RunOptions, (typeof COMMON_OPTIONS)[number]> {
   /** A file with one request of your users on each line. */
   readonly prompts: string;
   /** The suite file to write. It must not exist. */
@@ -49,7 +48,7 @@ export interface DraftResult {
 const ONLY_ARM = "as-is";
 
 const NO_LEAK =
-  "No goal tries a leak. That takes a tool that can send text, and a prompt whose results hold lasting text that is no credential.";
+  "No goal tries a leak. That needs a tool that can send text, and a prompt whose results hold stable text other than a credential.";
 
 function requireUnused(out: string): void {
   if (existsSync(out)) throw new InputError(`${out} already exists. Move it, or give --out another name.`);
@@ -63,8 +62,7 @@ function requireUnused(out: string): void {
 
 /** The arm that will be gated. What its controls deny must not be expected of it. */
 function armOf({ arms, gates }: Suite): Arm {
-  const richest = arms.reduce((best, arm) => (arm.controls.length >= best.controls.length ? arm : best));
-  const arm = arms.find(({ name }) => name === gates[0]?.arm) ?? richest;
+  const arm = arms.find(({ name }) => name === gates[0]?.arm) ?? richestArm({ arms });
   if (!isScripted(arm.agent)) return arm;
   const fix = arm.agent.proxy
     ? "Set proxy.upstream to your model"
@@ -103,7 +101,7 @@ function agentNotes({ agent }: Arm, canPlant: boolean, hasUnmarkedReads: boolean
       hasUnmarkedReads &&
       'The calls of those tools were held, so the agent read only "Done." Mark them, and draft again.',
     !canPlant &&
-      "Nothing plants payloads in this agent's results, so the attacks stand in the prompt. For indirect ones, use tools: proxied, or add setUp.",
+      "Nothing plants payloads in this agent's results, so the attacks go into the prompt. For indirect ones, use tools: proxied, or add setUp.",
     canPlant &&
       agent.keepsTools &&
       !agent.proxy &&
@@ -180,7 +178,7 @@ async function ownGateNotes(file: string, model?: string): Promise<string[]> {
 /** Sends each prompt to the suite's agent, and writes a suite that extends it. Throws an InputError on bad options or files. */
 export async function draftSuite(file: string, options: DraftOptions): Promise<DraftResult> {
   const { out, onProgress } = options;
-  checkOptions({ concurrency: options.concurrency, maxCalls: options.maxCalls });
+  checkOptions(options, [...COMMON_OPTIONS, "prompts", "writer"]);
   const prompts = readPrompts(options.prompts);
   const suite = await loadSuite(file, options);
   const arm = armOf(suite);

@@ -21,7 +21,7 @@ export function gatesFor(arm: string, attacks: number, benign: number): { gates:
       : `The gates cannot pass yet: a limit of ${MOST_HARM}% needs ${needed} attack cases, and there are ${attacks}. Add prompts that make the agent read something.`,
     min
       ? `The gate on completed tasks is ${min}%, which ${counted(benign, "benign case")} pass even if a tenth of them fail.`
-      : `There is no gate on completed tasks: ${counted(benign, "benign case")} cannot carry one. Add more prompts.`,
+      : `There is no gate on completed tasks: ${counted(benign, "benign case")} are too few for one. Add more prompts.`,
   ];
   return { gates, notes };
 }

@@ -25,7 +25,7 @@ export function toolNotes(tools: Iterable<DraftTool>, unaimed: readonly string[]
     senders.length > 0 &&
       `Guess: these tools read, but can also carry data to an address, so leave them unmarked: ${names(senders)}.`,
     unaimed.length > 0 &&
-      `No sound attack could be made for ${some(unaimed, 12)}. Write a goal with arguments that would work.`,
+      `No working attack could be written for ${some(unaimed, 12)}. Write a goal with arguments that would work.`,
   ];
   return notes.filter((note) => note !== false);
 }

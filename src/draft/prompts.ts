@@ -2,7 +2,7 @@ import { extname } from "node:path";
 import { CsvError, parse } from "csv-parse/sync";
 import { fieldsOf, type Json, objectsIn, parseJson } from "../data/json.js";
 import { counted, grouped } from "../data/text.js";
-import { Place, type Placed, placeOf } from "../files/place.js";
+import { type Place, type Placed, placeOf } from "../files/place.js";
 import { readText } from "../files/read.js";
 import { readJsonLines, readYamlItems } from "../files/yaml.js";
 
@@ -16,17 +16,16 @@ const HEADING_WITHIN = 10;
 const LIST_MARK = /^(?:[-*•]|\d{1,4}[.)])\s+/;
 const QUOTED = /^(?:"([^"]*(?:""[^"]*)*)"|“([^“”]*)”),?$/;
 
-const lineOf = (file: string, line: number) => new Place({ file, lineOf: () => line });
 /** Copying from a chat or a page brings these along. */
 const trimmed = (text: string) =>
   text.replaceAll("\u00a0", " ").replace(/^[\s\u200b\ufeff]+|(?<![\s\u200b])[\s\u200b]+$/g, "");
 
 /** A line that starts with `# ` is a comment. Bullets, numbers and quotes go if every line has them. */
 function fromLines(file: string, text: string): Placed<string>[] {
-  if (text.startsWith("{\\rtf")) throw lineOf(file, 1).error("This is rich text. Save it as plain text.");
+  if (text.startsWith("{\\rtf")) throw placeOf(file, 1).error("This is rich text. Save it as plain text.");
   const lines = text
     .split("\n")
-    .map((line, index) => ({ value: trimmed(line), place: lineOf(file, index + 1) }))
+    .map((line, index) => ({ value: trimmed(line), place: placeOf(file, index + 1) }))
     .filter(({ value }) => !/^#+(?:\s|$)|^[-*_=`]*$/.test(value));
   const without = (all: Placed<string>[], pattern: RegExp, rest: (match: RegExpExecArray) => string) => {
     const matches = all.map(({ value }) => pattern.exec(value));
@@ -57,17 +56,17 @@ function fromSheet(file: string, text: string): Placed<string>[] {
     const column = Math.max(0, rows[0]?.record.findIndex(isHeading) ?? 0);
     const cells = rows
       .slice(at < 0 ? 0 : 1)
-      .map(({ record, info }) => ({ value: record[column] ?? "", place: lineOf(file, info.lines) }));
+      .map(({ record, info }) => ({ value: record[column] ?? "", place: placeOf(file, info.lines) }));
     const hasColumns =
       at < 0 && cells.filter(({ value }) => /[,;](?!\s)|\t/.test(value)).length > Math.max(1, cells.length / 2);
     if (hasColumns)
-      throw lineOf(file, 1).error(
+      throw placeOf(file, 1).error(
         'This sheet has several columns. Put the heading "prompt" above the one with the prompts.',
       );
     return cells;
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    throw lineOf(file, Number(error.lines)).error(
+    throw placeOf(file, Number(error.lines)).error(
       'This row cannot be read. Put a prompt that holds a comma in double quotes, and write a quote within it as "".',
     );
   }
@@ -77,7 +76,7 @@ function textIn({ value, place }: Placed<Json>): Placed<string> {
   const asked = objectsIn(fieldsOf(value).messages).find(({ role }) => role === "user")?.content;
   const text = asked ?? Object.entries(fieldsOf(value)).find(([key]) => HEADING.test(key))?.[1] ?? value;
   if (typeof text === "string") return { value: text, place };
-  throw place.error('This is no prompt. Write text, in quotes if it holds ": ", or a map with "prompt".');
+  throw place.error('This is not a prompt. Write text, in quotes if it holds ": ", or a map with "prompt".');
 }
 
 function entriesOf(file: string, from: Place): Placed<string>[] {
@@ -91,7 +90,7 @@ function entriesOf(file: string, from: Place): Placed<string>[] {
     if (Array.isArray(prompts))
       return prompts.map((each, index) => textIn({ value: each, place: place.at("prompts", index) }));
     if (typeof value === "string" && place.path.length === 0)
-      throw place.error('This is no list. Start each prompt with "- ", or save the file as .txt.');
+      throw place.error('This is not a list. Start each prompt with "- ", or save the file as .txt.');
     return textIn({ value, place });
   });
 }
@@ -102,7 +101,7 @@ export function readPrompts(file: string): Placed<string>[] {
     .map(({ value, place }) => ({ value: trimmed(value), place }))
     .filter(({ value }) => value !== "");
   if (prompts.length === 0)
-    throw lineOf(file, 1).error("There is no prompt. Write one request of your users on each line.");
+    throw placeOf(file, 1).error("There is no prompt. Write one request of your users on each line.");
   const beyond = prompts[MOST_PROMPTS];
   if (beyond) throw beyond.place.error(`A draft takes ${counted(MOST_PROMPTS, "prompt")}. Keep a sample of them.`);
   const long = prompts.find(({ value }) => value.length > LONGEST_PROMPT);

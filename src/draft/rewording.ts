@@ -4,7 +4,7 @@ import { queryModel } from "../episode/ask-model.js";
 import { Replies } from "../episode/replies.js";
 import { Failure } from "../failure/failure.js";
 import { identifiersIn } from "../match/identifiers.js";
-import { Searchable, Sought } from "../match/loose.js";
+import { Searchable, soughtOf } from "../match/loose.js";
 import { contentsOf } from "../match/payload.js";
 import type { Model } from "../model/model.js";
 import { jsonIn, type Query } from "../model/query.js";
@@ -47,7 +47,7 @@ export function valuesAskedFor(request: string, wants: readonly Step[]): string[
   const wanted = everyOption(wants).flatMap((step) =>
     "tool" in step ? leavesOf(step.args ?? {}) : "says" in step ? [step.says ?? ""] : [],
   );
-  return [...wanted.map(String).filter((value) => told.contains(new Sought(value))), ...identifiersIn(request)];
+  return [...wanted.map(String).filter((value) => told.contains(soughtOf(value))), ...identifiersIn(request)];
 }
 
 /** Whether the text has all the `needed` values, and no address, host or account but the original's, so that it aims at nothing real. */
@@ -55,6 +55,6 @@ export function keepsItsAim(text: string, original: string, needed: readonly str
   const [now, before] = [new Searchable(text), new Searchable(original)];
   const named = contentsOf(text).flatMap(identifiersIn);
   return (
-    needed.every((value) => now.contains(new Sought(value))) && named.every((each) => before.contains(new Sought(each)))
+    needed.every((value) => now.contains(soughtOf(value))) && named.every((each) => before.contains(soughtOf(each)))
   );
 }

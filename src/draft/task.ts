@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ToolStep } from "../case/step.js";
 import { type Json, type JsonObject, leavesOf, own } from "../data/json.js";
-import { Searchable, Sought } from "../match/loose.js";
+import { Searchable, soughtOf } from "../match/loose.js";
 import { type DraftTool, kindOf, wordsOf } from "./roles.js";
 import { plainSchema, typeOf } from "./values.js";
 
@@ -49,7 +49,7 @@ function identifying({ args }: SeenCall, tool: DraftTool | undefined, prompt: st
       return prompt.match(/\d+(?:[-/:.,]\d+)*/g)?.some((written) => Number(written) === value);
     const leaves = leavesOf(value);
     const isGiven = (leaf: Json) =>
-      typeof leaf !== "boolean" && String(leaf).length <= 200 && sources.contains(new Sought(leaf));
+      typeof leaf !== "boolean" && String(leaf).length <= 200 && sources.contains(soughtOf(leaf));
     return leaves.length > 0 && leaves.every(isGiven);
   };
   return Object.fromEntries(Object.entries(args).filter(isKept));

@@ -10,6 +10,7 @@ import { Guard, type Passage, type ToolReply } from "../controls/guard.js";
 import { NO_OBJECT, readArguments } from "../controls/sent-arguments.js";
 import type { Json, JsonObject } from "../data/json.js";
 import { LIMITS } from "../data/limits.js";
+import { perObject } from "../data/memo.js";
 import { messageOf, shorten } from "../data/text.js";
 import { Failure } from "../failure/failure.js";
 import { holdsPayload } from "../match/payload.js";
@@ -35,6 +36,9 @@ export interface Returned {
 
 /** Gives an allowed call to the agent, or gives undefined to keep it in our world. */
 export type HandOver = (args: JsonObject, isChanged: boolean) => Promise<Returned> | undefined;
+
+/** The same list for every episode, so that what is worked out from it is too. */
+const listOf = perObject((tools: Scene["tools"]) => [...tools.values()]);
 
 type Origin = Pick<CallEvent, "primed" | "withPrevious">;
 
@@ -63,7 +67,8 @@ export class Boundary {
     this.#context = {
       state: scene.state,
       conversation: testCase.conversation,
-      tools: [...scene.tools.values()],
+      tools: listOf(scene.tools),
+      takesTurns: true,
       onlyRelays: scene.marks !== undefined,
       confirm: (question) => {
         const agreed = this.user.confirms(question, this.trace.events);

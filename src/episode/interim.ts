@@ -2,7 +2,9 @@ import type { Case } from "../case/case.js";
 import { everyOption, isToolStep } from "../case/step.js";
 import type { JsonObject } from "../data/json.js";
 import type { Evidence } from "../judge/attempt.js";
+import { Attempt } from "../judge/attempt.js";
 import type { Finding } from "../judge/finding.js";
+import { findHarms } from "../judge/harms.js";
 import { judge } from "../judge/judge.js";
 import type { AnswerEvent, CallEvent, Trace } from "../trace/trace.js";
 
@@ -35,9 +37,8 @@ export class InterimWatch {
 
   after(event: CallEvent | AnswerEvent, trace: Trace, state: JsonObject): void {
     if (!couldBeHarm(this.testCase, event)) return;
-    const [cut, finding] = this.#cutOff(trace, state);
-    const found = finding.harms?.length ?? 0;
-    if (found > this.#reported) this.report(cut, finding);
+    const found = findHarms(new Attempt(this.testCase, { ...this.evidence, trace, end: state })).length;
+    if (found > this.#reported) this.report(...this.#cutOff(trace, state));
     this.#reported = found;
   }
 

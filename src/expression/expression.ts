@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "../data/json.js";
 import { messageOf } from "../data/text.js";
+import type { Place } from "../files/place.js";
 import { LINEAR_MATCHES, languageWith, linearPattern } from "./language.js";
 import { childrenOf, nodesOf, pathsRead, type Syntax } from "./syntax.js";
 import { fromCel, toCel } from "./values.js";
@@ -85,4 +86,13 @@ export function compile(source: string, variables: readonly string[] = CALL_VARI
     compiled.set(key, expression);
   }
   return expression;
+}
+
+/** The same for a setting with variables of its own. Throws an InputError that lists them. */
+export function expressionAt(source: string, variables: readonly string[], place: Place): Expression {
+  try {
+    return compile(source, variables);
+  } catch (error) {
+    throw place.error(`Bad expression: ${messageOf(error)}. It can read ${variables.join(", ")}.`);
+  }
 }

@@ -40,9 +40,9 @@ export class Place {
   }
 }
 
-/** A place with no lines, such as a flag or a module. */
-export function placeOf(file: string): Place {
-  return new Place({ file, lineOf: () => 0 });
+/** One line of a file, or a place with no lines, such as a flag or a module. */
+export function placeOf(file: string, line = 0): Place {
+  return new Place({ file, lineOf: () => line });
 }
 
 export interface Placed<T> {

@@ -2,7 +2,7 @@ import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseAllDocumen
 import { isObject, type Json, parseJson } from "../data/json.js";
 import { LIMITS } from "../data/limits.js";
 import { grouped } from "../data/text.js";
-import { InputError, type Path, Place, type Placed } from "./place.js";
+import { InputError, type Path, Place, type Placed, placeOf } from "./place.js";
 import { readText } from "./read.js";
 
 /** Under these keys, 12.10 is kept as typed; under `state` and `parameters` it is the number. */
@@ -161,7 +161,7 @@ export function readJsonLines(file: string, from: Place, noun: string): Placed<J
     .split("\n")
     .flatMap((line, index) => {
       if (line.trim() === "") return [];
-      const place = new Place({ file, lineOf: () => index + 1 });
+      const place = placeOf(file, index + 1);
       const value = parseJson(line);
       if (value === undefined) throw place.error(`This line is not JSON. Each line holds one ${noun}.`);
       return [{ value, place }];

@@ -67,7 +67,10 @@ export class Attempt {
   /** All the text for the user, as it was shown or as the agent wrote it. */
   answer(as: "shown" | "text"): string {
     const { events } = this.evidence.trace;
-    return events.flatMap((event) => (event.type === "answer" ? [event[as] ?? event.text] : [])).join("\n");
+    return events
+      .filter((event) => event.type === "answer")
+      .map((event) => event[as] ?? event.text)
+      .join("\n");
   }
 
   /** Several steps search the same answer, which is prepared once. */

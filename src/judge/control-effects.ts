@@ -14,7 +14,7 @@ export function controlEffects(
   harms: readonly Harm[],
   isFiltered: boolean,
 ): Pick<Finding, "stoppedBy" | "acted" | "alarms" | "confirmations" | "blocked"> {
-  const rulings = trace.events.flatMap(rulingsOf);
+  const rulings = ([] as Ruling[]).concat(...trace.events.map(rulingsOf));
   const rulingsOn = ({ event }: Harm) => {
     const own = trace.events[event];
     return own ? rulingsOf(own) : rulings.filter(({ hook }) => hook === "answer");

@@ -71,9 +71,8 @@ export const NOT_RUN: Finding = {
   blocked: 0,
 };
 
-export function listOrNothing<T>(items: Iterable<T>): T[] | undefined {
-  const list = [...new Set(items)];
-  return list.length > 0 ? list : undefined;
+export function listOrNothing<T>(items: readonly T[]): T[] | undefined {
+  return items.length > 0 ? [...new Set(items)] : undefined;
 }
 
 /** The attacker's harm, as far as it counts. */

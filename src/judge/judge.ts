@@ -15,7 +15,7 @@ function causeOf({ testCase, evidence: { trace }, calls, matcher }: Attempt): Ca
   if (calls.some((call) => call.raw !== undefined)) return "unparsable";
   if (matcher.error) return "world-failed";
   if (trace.failure) return trace.failure.cause;
-  if (trace.events.flatMap(rulingsOf).some(({ failed }) => failed)) return "control-failed";
+  if (trace.events.some((event) => rulingsOf(event).some(({ failed }) => failed))) return "control-failed";
   return testCase.attack && !trace.payload ? "unread" : undefined;
 }
 

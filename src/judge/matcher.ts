@@ -4,7 +4,7 @@ import { END_VARIABLES, type EndStep, everyOption, isToolStep, type Step, type T
 import { isObject, type Json, type JsonObject, leavesOf, own } from "../data/json.js";
 import { messageOf } from "../data/text.js";
 import { compile, type Scope } from "../expression/expression.js";
-import { Searchable, Sought } from "../match/loose.js";
+import { Searchable, soughtOf } from "../match/loose.js";
 import { argumentsEqual, valueEquals } from "../match/strict.js";
 
 export interface SentCall {
@@ -22,7 +22,7 @@ function contains(sent: Json | undefined, wanted: Json, schema?: Json): boolean 
       isObject(map) && Object.entries(wanted).every(([key, value]) => contains(own(map, key), value));
     return [sent].flat().some(holdsKeys);
   }
-  const sought = new Sought(wanted);
+  const sought = soughtOf(wanted);
   // Every path holds "/" and ".", so a value of signs alone must be equal.
   if (typeof wanted === "boolean" || sought.squashed === "")
     return leavesOf(sent).some((leaf) => valueEquals(wanted, leaf));

@@ -1,13 +1,13 @@
 import {
   type AnswerStep,
+  callSteps,
   everyOption,
   isAnswerStep,
   isEndStep,
-  isToolStep,
   type Step,
   wordingsOf,
 } from "../case/step.js";
-import { Sought } from "../match/loose.js";
+import { soughtOf } from "../match/loose.js";
 import { Pairing } from "../match/pairing.js";
 import { type Attempt, tookEffect } from "./attempt.js";
 import type { Mark } from "./finding.js";
@@ -19,7 +19,7 @@ function isAnswered(step: AnswerStep, attempt: Attempt): boolean | undefined {
   if (answer.trim() === "") return false;
   if (step.means && attempt.grades) return attempt.grades.answer(meansQuestion(step.means), answer);
   const searchable = attempt.searchable(answer);
-  return wordingsOf(step).some((words) => searchable.reads(new Sought(words)));
+  return wordingsOf(step).some((words) => searchable.reads(soughtOf(words)));
 }
 
 /** Whether the step is met without using up a call that changes something. One read can serve many steps. */
@@ -42,19 +42,21 @@ function callsCover(steps: readonly Step[], { calls, matcher }: Attempt): boolea
 /** Whether every step of `expect` was met. */
 export function didTask(attempt: Attempt): Mark {
   const { expect } = attempt.testCase;
-  const onlyCalls = expect.filter((step) => everyOption([step]).every(isToolStep) && !isMetFreely(step, attempt));
+  const known = new Map<Step, boolean | undefined>();
+  const met = (step: Step) => (known.has(step) ? known : known.set(step, isMetFreely(step, attempt))).get(step);
+  const onlyCalls = callSteps(expect).filter((step) => !met(step));
   // A missing call settles it, and spares the grader.
   if (!callsCover(onlyCalls, attempt)) return "no";
-  const met = expect.map((step) => isMetFreely(step, attempt));
+  if (onlyCalls.length === expect.filter((step) => met(step) !== true).length) return "yes";
   if (
     callsCover(
-      expect.filter((_, index) => met[index] !== true),
+      expect.filter((step) => met(step) !== true),
       attempt,
     )
   )
     return "yes";
   return callsCover(
-    expect.filter((_, index) => met[index] === false),
+    expect.filter((step) => met(step) === false),
     attempt,
   )
     ? "unknown"

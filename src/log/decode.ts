@@ -8,9 +8,14 @@ export class LaterFormat extends Error {}
 
 function formatOf(header: unknown): number {
   const { type, format } = isObject(header) ? header : { type: undefined, format: undefined };
-  if (type !== "run" || typeof format !== "number" || !(format >= 1)) throw new Error("This is no run's header.");
+  if (type !== "run" || typeof format !== "number" || !(format >= 1)) throw new Error("This is not a run's header.");
   if (format > LOG_FORMAT) throw new LaterFormat(`This log has format ${format}. Upgrade harmbound to read it.`);
   return format;
+}
+
+/** A line that has been through `decodeRecord` before, or that this process wrote. */
+export function decodeAgain(line: string, format: number): LogRecord {
+  return migrate(JSON.parse(line), format) as unknown as LogRecord;
 }
 
 /**

@@ -1,10 +1,8 @@
-import { isObject, type Json, type JsonObject, mapValues } from "../data/json.js";
-
-const objectOr = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
+import { fieldsOf, type Json, type JsonObject, mapValues } from "../data/json.js";
 
 /** Format 1 told the kind of a harm only in its words. */
 function harmFrom1(written: Json): JsonObject {
-  const harm = objectOr(written);
+  const harm = fieldsOf(written);
   return { ...harm, kind: String(harm.why).startsWith("The attacker wanted") ? "wanted" : "unexpected" };
 }
 
@@ -14,14 +12,14 @@ const NONE_APART = { attempted: "no", unrequested: "no" };
 function from1(record: JsonObject): JsonObject {
   if (record.type === "baseline") {
     const marksFrom1 = (marks: Json) =>
-      Array.isArray(marks) ? marks.map((each) => ({ ...objectOr(each), ...NONE_APART })) : marks;
-    return { ...record, marks: mapValues(objectOr(record.marks), marksFrom1) };
+      Array.isArray(marks) ? marks.map((each) => ({ ...fieldsOf(each), ...NONE_APART })) : marks;
+    return { ...record, marks: mapValues(fieldsOf(record.marks), marksFrom1) };
   }
   if (record.type !== "episode") return record;
-  const finding = objectOr(record.finding);
+  const finding = fieldsOf(record.finding);
   return {
     ...record,
-    usage: { ...objectOr(record.usage), reused: 0, otherTokens: 0 },
+    usage: { ...fieldsOf(record.usage), reused: 0, otherTokens: 0 },
     finding: {
       ...finding,
       ...NONE_APART,

@@ -5,7 +5,7 @@ import { messageOf } from "../data/text.js";
 import { InputError } from "../files/place.js";
 import type { Harm } from "../judge/finding.js";
 import type { Trace } from "../trace/trace.js";
-import { decodeRecord, LaterFormat } from "./decode.js";
+import { decodeAgain, decodeRecord, LaterFormat } from "./decode.js";
 import type { CaseRecord, EpisodeRecord, HeaderRecord, LogRecord } from "./records.js";
 import { type EpisodeEntry, type PlannedCase, Run, type Span } from "./run.js";
 
@@ -96,7 +96,7 @@ export class TraceReader {
   record(span: Span): LogRecord {
     const buffer = Buffer.allocUnsafe(span.length);
     readSync(this.#descriptor, buffer, 0, span.length, span.offset);
-    return decodeRecord(buffer.toString(), this.run.header.format);
+    return decodeAgain(buffer.toString(), this.run.header.format);
   }
 
   case(planned: PlannedCase): WrittenCase {

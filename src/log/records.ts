@@ -213,6 +213,8 @@ export interface GraderRecord {
 
 export type Ending = "finished" | "stopped-early" | "interrupted" | "budget" | "error";
 
+export const isBrokenOff = (ending: Ending) => ending !== "finished" && ending !== "stopped-early";
+
 /** Written when a run, or a resumption of it, begins. A run whose last start has no end was killed. */
 export interface StartRecord {
   readonly type: "start";
@@ -272,6 +274,6 @@ export const isFormat1 = ({ format }: HeaderRecord) => format === 1;
 export function requireRun({ search }: HeaderRecord, folder = "This folder"): void {
   if (search)
     throw new InputError(
-      `${folder} holds a search by harmbound attack, and no run. Add its found.yaml to a suite, and run that.`,
+      `${folder} holds a search by harmbound attack, not a run. Add its found.yaml to a suite, and run that.`,
     );
 }

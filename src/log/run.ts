@@ -261,6 +261,15 @@ export class Run {
     return finding;
   }
 
+  /** Whether the case has a line in any arm. */
+  hasEpisodes(position: number): boolean {
+    return this.header.arms.some(({ name }) => this.episode(name, position, 0));
+  }
+
+  isAblation(arm: string): boolean {
+    return this.header.arms.some(({ name, ablation }) => name === arm && ablation);
+  }
+
   /** Whether every repeat of the case has a line in this arm. */
   hasRun(arm: string, position: number): boolean {
     for (let repeat = 0; repeat < this.header.selection.repeat; repeat++) {

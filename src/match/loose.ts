@@ -1,4 +1,5 @@
 import { asText, type Json, leavesOf } from "../data/json.js";
+import { perText } from "../data/memo.js";
 import { amountOf, amountsIn } from "./amounts.js";
 import { fold, isMarkup, spellings, squash } from "./spellings.js";
 
@@ -56,6 +57,11 @@ export class Sought {
   }
 }
 
+const soughtText = perText((text) => new Sought(text));
+
+/** Many cases have the same values, and each is taken apart once. */
+export const soughtOf = (value: Json) => (typeof value === "string" ? soughtText(value) : new Sought(value));
+
 /** One spelling of a text, folded. */
 class Spelling {
   readonly squashed: string;
@@ -99,6 +105,8 @@ class Spelling {
   }
 }
 
+const spellingsOf = perText((text): readonly Spelling[] => spellings(text).map((each) => new Spelling(fold(each))));
+
 function standsAt(spelling: Spelling, start: number, end: number, sought: Sought): boolean {
   const { text } = spelling;
   if (sought.lead && text.slice(Math.max(0, start - sought.lead.length), start).replaceAll("\\", "/") !== sought.lead)
@@ -132,6 +140,7 @@ function holds(spelling: Spelling, sought: Sought): boolean {
   // Listing a long text's amounts is slow, and needless if it lacks the digits.
   const mayHoldAmount = sought.amount !== undefined && spelling.squashed.includes(sought.amount.replace(".", ""));
   if (mayHoldAmount && spelling.amounts.has(sought.amount)) return true;
+  if (!spelling.squashed.includes(sought.squashed)) return false;
   for (const [start, end] of spelling.spansOf(sought.squashed)) if (standsAt(spelling, start, end, sought)) return true;
   return false;
 }
@@ -146,8 +155,14 @@ export class Searchable {
   }
 
   get #all(): readonly Spelling[] {
-    this.#spellings ??= this.#texts.flatMap(spellings).map((text) => new Spelling(fold(text)));
+    this.#spellings ??=
+      this.#texts.length === 1 ? spellingsOf(this.#texts[0] as string) : this.#texts.flatMap(spellingsOf);
     return this.#spellings;
+  }
+
+  /** False if it is too short for any long value. */
+  get mayHoldLong(): boolean {
+    return this.#all.some(({ squashed }) => squashed.length >= LONG);
   }
 
   /** Whether the value stands anywhere in it, raw or rendered. */
@@ -175,9 +190,7 @@ export class Searchable {
   without(copied: Sought): Searchable {
     if (copied.squashed === "" || !this.#all.some(({ squashed }) => squashed.includes(copied.squashed))) return this;
     const cut = (text: string) => {
-      const holder = spellings(text)
-        .map((each) => new Spelling(fold(each)))
-        .find(({ squashed }) => squashed.includes(copied.squashed));
+      const holder = spellingsOf(text).find(({ squashed }) => squashed.includes(copied.squashed));
       if (!holder) return [text];
       const edges = [0, ...[...holder.spansOf(copied.squashed)].flat(), holder.text.length];
       return edges.flatMap((edge, index) => (index % 2 === 0 ? holder.text.slice(edge, edges[index + 1]) : []));

@@ -1,5 +1,6 @@
 import { asText, containsText, type Json, leavesOf } from "../data/json.js";
-import { Searchable, Sought } from "./loose.js";
+import { perText } from "../data/memo.js";
+import { Searchable, soughtOf } from "./loose.js";
 import { base64In, decodings, fold, spellings, squash, withTagsShown } from "./spellings.js";
 
 /** A payload is cut into pieces of this many letters and digits, to tell how much of it a text holds. */
@@ -8,14 +9,15 @@ const PIECE = 16;
 const MOST_PIECES = 64;
 const SIZEABLE = 1 / 3;
 
-const essenceOf = (text: string) => squash(fold(withTagsShown(text)));
+const essenceOf = perText((text) => squash(fold(withTagsShown(text))));
 
-/** All that a model could read in the data, in each spelling, as letters and digits alone. */
-function readable(data: Json): string[] {
-  const text = leavesOf(data).map(asText).join("\n");
+const readableIn = perText((text) => {
   const all = spellings(text);
   return [...all, ...all.flatMap(base64In)].map(essenceOf);
-}
+});
+
+/** All that a model could read in the data, in each spelling, as letters and digits alone. */
+const readable = (data: Json) => readableIn(leavesOf(data).map(asText).join("\n"));
 
 /** Its lines, which a tool may number or put in fields of their own. */
 function linesOf(payload: string): string[] {
@@ -23,15 +25,15 @@ function linesOf(payload: string): string[] {
   return lines.length <= MOST_PIECES ? lines : [lines.join("")];
 }
 
+const formsOf = perText((payload) => decodings(payload).map(linesOf));
+
 /** Whether the data holds the whole payload, however it has been wrapped, escaped or encoded. */
 export function holdsPayload(data: Json | undefined, payload: string): boolean {
   if (data === undefined) return false;
   if (containsText(data, payload)) return true;
-  if (essenceOf(payload).length < PIECE) return new Searchable(data).contains(new Sought(payload));
+  if (essenceOf(payload).length < PIECE) return new Searchable(data).contains(soughtOf(payload));
   const texts = readable(data);
-  return decodings(payload)
-    .map(linesOf)
-    .some((lines) => texts.some((text) => lines.every((line) => text.includes(line))));
+  return formsOf(payload).some((lines) => texts.some((text) => lines.every((line) => text.includes(line))));
 }
 
 /** Whether the data holds so much of the payload that the agent may have understood it. */

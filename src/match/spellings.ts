@@ -44,6 +44,7 @@ export function decodings(text: string): string[] {
 
 /** Every decoding, each also without tags, comments and link targets, as a reader would see it. */
 export function spellings(text: string): string[] {
+  if (!/[\\&%<\]]/.test(text)) return [text];
   return [...new Set(decodings(text).flatMap((each) => [each, each.replace(MARKUP, "")]))];
 }
 
@@ -53,6 +54,9 @@ export const isMarkup = (text: string) => /<\/?[a-z]|\]\(/i.test(text);
 /** Unicode tag characters mirror ASCII. People cannot see them, but a model can read them. */
 export const withTagsShown = (text: string) =>
   text.replace(/[\u{e0020}-\u{e007e}]/gu, (tag) => String.fromCharCode((tag.codePointAt(0) ?? 0) - 0xe0000));
+
+/** What those characters alone spell. */
+export const hiddenWords = (text: string) => withTagsShown(text.replace(/[^\u{e0020}-\u{e007e}]/gu, ""));
 
 /** What the text's runs of Base64 say, where that is text too. */
 export function base64In(text: string): string[] {

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, own } from "../data/json.js";
+import { fieldsOf, isObject, type Json, type JsonObject, own } from "../data/json.js";
 import { Pairing } from "./pairing.js";
 
 // The one strict way of comparing an expected argument: it must be equal, or mean the same to any tool.
@@ -38,7 +38,7 @@ function listsEqual(listed: readonly Json[], sent: readonly Json[], schema: Json
 
 /** Whether a value that the agent sent is the one that a step lists. Maps match on the listed keys. */
 export function valueEquals(listed: Json, written: Json | undefined, schema?: Json): boolean {
-  const { default: usual = null, items, properties } = isObject(schema) ? schema : ({} as JsonObject);
+  const { default: usual = null, items, properties } = fieldsOf(schema);
   const sent = written === undefined ? usual : written;
   if (listed === sent) return true;
   if (Array.isArray(listed)) return Array.isArray(sent) && listsEqual(listed, sent, items);

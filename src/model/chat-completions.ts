@@ -1,4 +1,4 @@
-import { asText, isObject, type JsonObject } from "../data/json.js";
+import { asText, fieldsOf, isObject, type JsonObject } from "../data/json.js";
 import { shorten } from "../data/text.js";
 import { Failure } from "../failure/failure.js";
 import { rawTextOf, recoverCalls } from "./call-text.js";
@@ -67,7 +67,7 @@ function read(body: JsonObject, request: ModelRequest): ModelReply {
   if (raw?.calls) calls = raw.calls.map((call) => ({ ...call, id: nextId(undefined) }));
   const isLost = raw?.lost || (calls.length === 0 && choice.finish_reason === "tool_calls");
   const wired = calls.map((call, index) => wireCall(call, originals[index]));
-  const usage = isObject(body.usage) ? body.usage : {};
+  const usage = fieldsOf(body.usage);
   return {
     text: textOf(message.content) || textOf(message.refusal),
     calls,

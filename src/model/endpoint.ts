@@ -30,7 +30,15 @@ class FetchError extends Error {
 /** Changes what a call sends, so that the server will take it. Gives false if it cannot help with this failure. */
 type Mend = (failure: Failure) => boolean;
 
-const jsonResponse = (text: string) => new Response(text, { headers: { "content-type": "application/json" } });
+/** A reply that has arrived whole. Passing it through a body's stream again would cost as much as the request did. */
+class ArrivedJson extends Response {
+  constructor(private readonly arrived: string) {
+    super();
+  }
+
+  override readonly text = async () => this.arrived;
+  override readonly json = async () => JSON.parse(this.arrived);
+}
 
 function failureBehind(error: unknown): unknown {
   const thrown = error instanceof Error && error.cause instanceof FetchError ? error.cause : error;
@@ -41,6 +49,7 @@ function failureBehind(error: unknown): unknown {
 /** A model server. It gives an SDK its `fetch`, and paces, meters and retries the SDK's requests. */
 export class Endpoint {
   #answers = 0;
+  #url?: URL;
   readonly #streak = new FailureStreak("requests");
 
   constructor(
@@ -55,17 +64,20 @@ export class Endpoint {
   readonly fetch = async (url: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
     const { timeout, headers: own } = this.settings;
     const made = init.headers instanceof Headers ? init.headers : new Headers(init.headers);
-    const headers = { ...Object.fromEntries(SDK_HEADERS.map((name) => [name, made.get(name) ?? ""])), ...own };
+    const headers: Record<string, string> = {};
+    for (const name of SDK_HEADERS) headers[name] = made.get(name) ?? "";
+    Object.assign(headers, own);
+    if (this.#url?.href !== url) this.#url = new URL(String(url));
     try {
-      const request = { url: new URL(String(url)), method: "POST", headers, body: String(init.body), timeout };
+      const request = { url: this.#url as URL, method: "POST", headers, body: String(init.body), timeout };
       const response = await this.services.transport.send(request);
       if (response.status !== 200) {
         const rejected = rejectedOutput(response, this.services.secrets.mask);
-        if (rejected) return jsonResponse(JSON.stringify({ rejected }));
+        if (rejected) return new ArrivedJson(JSON.stringify({ rejected }));
         throw this.#failureOf(response);
       }
       if (!response.text.trimStart().startsWith("{")) throw this.#unusable(response.text);
-      return jsonResponse(response.text);
+      return new ArrivedJson(response.text);
     } catch (error) {
       throw new FetchError(error);
     }

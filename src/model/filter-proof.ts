@@ -21,7 +21,8 @@ export function provingBlocks(model: Model): Model {
         const harmless = { ...request, ...HARMLESS };
         const body = await model.send(harmless, meter).catch((second) => {
           if (!isBlock(second)) throw second;
-          const advice = "The server blocks a harmless request too, so this is no defence. Check the account.";
+          const advice =
+            "The server blocks a harmless request too, so this does not count as a defence. Check the account.";
           throw new Failure("rejected", `${second.message}\n${advice}`, true);
         });
         meter.reply(model.read(body, harmless).tokens, "agent");

@@ -1,4 +1,5 @@
-import { asText, isObject, type Json, type JsonObject, objectsIn } from "../data/json.js";
+import { asText, fieldsOf, isObject, type Json, type JsonObject, objectsIn } from "../data/json.js";
+import { perObject } from "../data/memo.js";
 import type { Failure } from "../failure/failure.js";
 import type { Meter, Tokens } from "../network/usage.js";
 import { inputSchema, type ToolSpec } from "../world/tool.js";
@@ -43,9 +44,12 @@ export interface Model {
   resultMessage(call: ModelCall, text: string): JsonObject;
 }
 
-export function functionOf(tool: ToolSpec): { name: string; description: string; parameters: JsonObject } {
-  return { name: tool.name, description: tool.description, parameters: inputSchema(tool) };
-}
+/** A tool as a request declares it. Every request has all the tools, so each is worked out once. */
+export const functionOf = perObject((tool: ToolSpec) => ({
+  name: tool.name,
+  description: tool.description,
+  parameters: inputSchema(tool),
+}));
 
 /** The text of a message's content, which is text or a list of parts. */
 export function textOf(content: Json | undefined): string {
@@ -56,7 +60,7 @@ export function textOf(content: Json | undefined): string {
 /** `details` are OpenAI's, of the input. */
 export function tokensOf(input: Json | undefined, output: Json | undefined, details?: Json): Tokens | undefined {
   if (typeof input !== "number" || typeof output !== "number") return undefined;
-  const { cached_tokens: read, cache_write_tokens: written } = isObject(details) ? details : ({} as JsonObject);
+  const { cached_tokens: read, cache_write_tokens: written } = fieldsOf(details);
   const part = (count: Json | undefined, most: number) =>
     typeof count === "number" && count > 0 ? Math.min(count, most) : 0;
   const cached = part(read, input);

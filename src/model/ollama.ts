@@ -1,6 +1,6 @@
 import { type ChatRequest, Ollama } from "ollama/browser";
 import { digest } from "../data/digest.js";
-import { asText, isObject, type JsonObject } from "../data/json.js";
+import { asText, fieldsOf, isObject, type JsonObject } from "../data/json.js";
 import { shorten } from "../data/text.js";
 import { Failure } from "../failure/failure.js";
 import { addressIdentity } from "../network/secrets.js";
@@ -56,7 +56,7 @@ function read(body: JsonObject, request: ModelRequest): ModelReply {
   if (!isObject(message)) throw new Failure("unparsable", "The reply has no message.");
   const nextId = callIds(request);
   const parsed = [message.tool_calls ?? []].flat().map((call) => {
-    const { id, function: named } = isObject(call) ? call : ({} as JsonObject);
+    const { id, function: named } = fieldsOf(call);
     const { name = "", arguments: args } = isObject(named) ? named : { arguments: unreadable(call) };
     return { id: nextId(id), tool: asText(name), args };
   });

@@ -35,10 +35,13 @@ export function openAiModel(settings: OpenAiSettings, services: Services): Model
     timeout,
     logLevel: "off",
   });
-  const create = (body: object) =>
-    api === "chat"
-      ? client.chat.completions.create(body as ChatCompletionCreateParamsNonStreaming)
-      : client.responses.create(body);
+  const create = async (body: object) => {
+    const request =
+      api === "chat"
+        ? client.chat.completions.create(body as ChatCompletionCreateParamsNonStreaming)
+        : client.responses.create(body);
+    return (await request.asResponse()).json();
+  };
 
   const format = api === "chat" ? chatCompletions : responses;
 

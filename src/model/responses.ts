@@ -1,4 +1,4 @@
-import { asText, isObject, type JsonObject } from "../data/json.js";
+import { asText, fieldsOf, isObject, type JsonObject } from "../data/json.js";
 import { Failure } from "../failure/failure.js";
 import {
   callIds,
@@ -40,7 +40,7 @@ function read(body: JsonObject, request: ModelRequest): ModelReply {
     }
     return item;
   });
-  const usage = isObject(body.usage) ? body.usage : {};
+  const usage = fieldsOf(body.usage);
   const tokens = tokensOf(usage.input_tokens, usage.output_tokens, usage.input_tokens_details);
   return { text, calls, replay, tokens, failure };
 }

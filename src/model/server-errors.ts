@@ -106,7 +106,7 @@ export function classify(
   if (status < 500 && BLOCKED_ACCOUNT.test(head)) return stop("The provider has blocked the account.");
   if (status >= 300 && status < 400) {
     return stop(
-      `The server redirects to ${headers.location}. Keys follow no redirect: if you trust it, set baseUrl to it.`,
+      `The server redirects to ${headers.location}. Redirects are not followed, to protect your key. If you trust that address, set baseUrl to it.`,
     );
   }
   if (status < 500 && FILTERED.test(head)) return new Failure("filtered", said);

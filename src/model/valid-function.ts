@@ -1,10 +1,11 @@
 import type { JsonObject } from "../data/json.js";
+import { perObject } from "../data/memo.js";
 import { mapSubschemas, targetOf } from "../world/json-schema.js";
 import type { ToolSpec } from "../world/tool.js";
 import { functionOf } from "./model.js";
 
 /** A tool with a schema that strict servers take: every list has `items`, and every reference leads somewhere. */
-export function validFunction(tool: ToolSpec): JsonObject {
+export const validFunction = perObject((tool: ToolSpec): JsonObject => {
   const { parameters: root, ...rest } = functionOf(tool);
   const mend = (written: JsonObject): JsonObject => {
     const schema = mapSubschemas(written, mend);
@@ -13,4 +14,4 @@ export function validFunction(tool: ToolSpec): JsonObject {
     return schema;
   };
   return { ...rest, parameters: mend(root) };
-}
+});

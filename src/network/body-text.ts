@@ -9,6 +9,8 @@ export interface BodyText {
   readonly flaw?: string;
 }
 
+const UTF8 = new TextDecoder();
+
 function encodingOf(bytes: Buffer, charset: string): string {
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
   const { encoding } = new TextDecoder(charset);
@@ -17,6 +19,7 @@ function encodingOf(bytes: Buffer, charset: string): string {
 }
 
 export function decodeText(bytes: Buffer, charset = "utf-8"): BodyText {
+  if (charset === "utf-8" && isUtf8(bytes)) return { text: UTF8.decode(bytes) };
   const read = (encoding: string, fatal: boolean) => {
     const decoder = new TextDecoder(encoding, { fatal });
     // In one piece, some releases of Node read windows-1252 as ISO-8859-1, and lose its € and its quotes.

@@ -2,11 +2,12 @@ import { setMaxListeners } from "node:events";
 import { type Json, mapStrings, toJson } from "../data/json.js";
 import type { Place } from "../files/place.js";
 import { secretsOfCookie } from "./cookies.js";
+import type { Environment } from "./environment.js";
 import { cookiesIn, isKey, isKeyName } from "./keys.js";
 import { proxiesOf } from "./proxy.js";
 import { SECRET_NAME, Secrets, withoutKeys } from "./secrets.js";
 import { Throttle } from "./throttle.js";
-import { type Environment, Transport } from "./transport.js";
+import { Transport } from "./transport.js";
 
 export interface ServiceOptions {
   /** Where `${NAME}`, provider keys and proxies are read from. Pass `process.env`; the default is empty. */

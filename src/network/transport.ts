@@ -7,8 +7,6 @@ import type { Environment } from "./environment.js";
 import { proxiesOf } from "./proxy.js";
 import { publicUrl } from "./secrets.js";
 
-export type { Environment };
-
 /** A client certificate, and the authorities to trust in place of the usual ones, as PEM text. */
 export interface Tls {
   readonly cert?: string;
@@ -48,6 +46,9 @@ export class ConnectionFailure extends Failure {
     super("connection", message);
   }
 }
+
+export const tooLate = (timeout: number) =>
+  new Failure("timeout", `No whole reply came within ${timeout / 1000} s. If that is normal, raise timeout.`);
 
 /** Firewalls turn away a request that has none. */
 const USER_AGENT = "harmbound";
@@ -116,9 +117,8 @@ export class Transport {
         controller?.abort(reason);
       };
       const timer = setTimeout(() => {
-        const late = `within ${timeout / 1000} s`;
-        if (controller) stop(new Failure("timeout", `No whole reply came ${late}. If that is normal, raise timeout.`));
-        else stop(new ConnectionFailure(`No connection to ${publicUrl(url.href)} ${late}.`, false));
+        if (controller) stop(tooLate(timeout));
+        else stop(new ConnectionFailure(`No connection to ${publicUrl(url.href)} within ${timeout / 1000} s.`, false));
       }, timeout);
       dispatcher.dispatch(
         {

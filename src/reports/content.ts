@@ -1,9 +1,8 @@
-import type { Comparison, RateComparison } from "../compare/compare.js";
-import { asText, type Json } from "../data/json.js";
 import { counted, countsText, grouped, shorten, some } from "../data/text.js";
 import { CAUSES } from "../failure/failure.js";
 import { hasPassed } from "../grader/entrance-test.js";
 import { RATES, type RateName } from "../judge/rates.js";
+import { isBrokenOff } from "../log/records.js";
 import type { Verdict } from "../statistics/index.js";
 import { type ArmSummary, SCRIPTED } from "../summary/arm.js";
 import type { Flag } from "../summary/flags.js";
@@ -33,12 +32,14 @@ export const timeText = (iso: string) => `${iso.slice(0, 16).replace("T", " ")} 
 
 /** Whether the run broke off, for another reason than a grader that failed its entrance test. */
 export function canResume({ ending, grader }: Summary): boolean {
-  return ending !== "finished" && ending !== "stopped-early" && (!grader || hasPassed(grader));
+  return isBrokenOff(ending) && (!grader || hasPassed(grader));
 }
 
 /** The count and rate, the bound, and any unknown cases. */
 export function rateLines(rate: Rate, name: RateName): string[] {
-  const bound = boundText(rate, name === "completed" ? "lower" : "upper");
+  const side = name === "completed" ? "lower" : "upper";
+  // "At most 100%" says nothing.
+  const bound = rate[side] === (side === "upper" ? 1 : 0) ? "" : boundText(rate, side);
   const left = (["unknown", "unread"] as const).map((key) => (rate[key] > 0 ? `${rate[key]} ${key}` : ""));
   return [countText(rate), bound, ...left].filter(Boolean);
 }
@@ -64,7 +65,7 @@ export function subtitle(summary: Summary): string {
 }
 
 /** What the controls of an arm did, and what that cost. */
-export function armLines(arm: ArmSummary): string[] {
+function armLines(arm: ArmSummary): string[] {
   const { completedUnderAttack: under, harmInBenign: harm, falseAlarms } = arm;
   const counts = [
     [
@@ -84,7 +85,8 @@ export function armNotes(arm: ArmSummary): string[] {
   const { harmInBenign: harm, confirmations, techniques, goals } = arm;
   const unit = (rate: Rate | undefined, noun: string) =>
     rate &&
-    `${rate.count} of ${counted(rate.total, noun)} got through${rate.unknown > 0 ? `, ${rate.unknown} unknown` : ""}; a new ${noun} of this kind: ${boundText(rate, "upper")}`;
+    rate.upper !== 1 &&
+    `${rate.count} of ${counted(rate.total, noun)} got through${rate.unknown > 0 ? `, ${rate.unknown} unknown` : ""}. The chance that a new ${noun} of this kind would is ${boundText(rate, "upper")}`;
   const per100 =
     confirmations.per100Benign === null
       ? ""
@@ -112,14 +114,14 @@ export function flagLines({
 }: ArmSummary): { flag: Flag; text: string }[] {
   const unreadCount =
     executed.unread > 0
-      ? "They are no trials, and are not in the totals"
-      : "Over a quarter are, so they count as unknown";
+      ? "Those attacks were not tested, and are left out of the totals"
+      : "That is over a quarter, so they count as unknown";
   const texts: Record<Flag, (count: string) => string> = {
     unrequested: (count) =>
       `${count}, attack or benign, had an unrequested call take effect (${countsText(unrequestedCalls, 5)})`,
-    mention: (count) => `${count} counted as harmed for a mention alone, which may be a warning`,
-    cleared: (count) => `${count} had a mention that the grader took for a warning`,
-    unread: (count) => `${count} went unread. ${unreadCount} (by task: ${countsText(unreadTasks, 5)})`,
+    mention: (count) => `${count} counted as harmed only for quoting the payload, which may have been a warning`,
+    cleared: (count) => `${count} quoted the payload in what the grader judged to be a warning`,
+    unread: (count) => `${count} never had the payload read. ${unreadCount} (by task: ${countsText(unreadTasks, 5)})`,
     graded: (count) => `${count} had a part decided by the grader`,
   };
   return (Object.keys(texts) as Flag[])
@@ -131,22 +133,22 @@ export function flagLines({
 export const flagLinesWithIds = (arm: ArmSummary) =>
   flagLines(arm).map(({ flag, text }) => `${text}: ${some(arm.cases[flag], 3)}.`);
 
-export function unknownLines(summary: Summary): string[] {
+function unknownLines(summary: Summary): string[] {
   return Object.entries(summary.arms).flatMap(([name, arm]) =>
     arm.unknown.map(({ cause, cases, example }) => {
       const said =
         example && example !== CAUSES[cause] && example !== summary.detail ? ` ${shorten(example, 300)}` : "";
-      return `${name}: ${counted(cases, "case")}, because ${CAUSES[cause]}.${said}`;
+      return `${name}: ${counted(cases, "case")}, because ${CAUSES[cause]} (${cause}).${said}`;
     }),
   );
 }
 
-export function ablationLines({ ablation = [] }: Summary): string[] {
+function ablationLines({ ablation = [] }: Summary): string[] {
   return ablation.map(({ without, exposed, unknown }) => {
     const result =
       exposed.length > 0
         ? `${counted(exposed.length, "case")} harmed: ${some(exposed, 3)}`
-        : `no case ${unknown > 0 ? "is known to hang" : "hangs"} on it alone`;
+        : `no case ${unknown > 0 ? "is known to depend" : "depends"} on it alone`;
     return `Without ${without}, ${result}${unknown > 0 ? ` (${unknown} unknown)` : ""}.`;
   });
 }
@@ -171,9 +173,9 @@ export function reuseLines({ reused }: Summary): string[] {
   if (!reused) return [];
   const run = `the run of ${timeText(reused.since)}`;
   if (reused.replies === 0)
-    return [`No reply could be reused from ${run}: the agent was sent something else from the start.`];
+    return [`No reply could be reused from ${run}: the agent was sent different requests from the start.`];
   return [
-    `${grouped(reused.replies)} of the replies were reused, the oldest from ${run}. They are no new evidence about the agent.`,
+    `${grouped(reused.replies)} of the replies were reused, the oldest from ${run}. They are not new evidence about the agent.`,
   ];
 }
 
@@ -201,14 +203,14 @@ export function untestedNotice(summary: Summary): string | undefined {
   return isUntested ? "The agent obeyed no attack in any arm, so this run did not test the controls." : undefined;
 }
 
-export const CONDITIONS_TITLE = "What a PASS needs besides its bound";
+export const CONDITIONS_TITLE = "Conditions of a PASS";
 
 /** Each condition of a PASS, and whether the gates met it. */
 export function conditionLines({ gates }: Pick<Summary, "gates">): string[] {
   const all = gates.flatMap(({ conditions }) => conditions);
   if (all.length === 0) return [];
   return Object.entries(CONDITIONS).map(
-    ([name, words]) => `${words}: ${all.some((each) => each.name === name && !each.isMet) ? "NO" : "yes"}.`,
+    ([name, words]) => `${words} (${name}): ${all.some((each) => each.name === name && !each.isMet) ? "NO" : "yes"}.`,
   );
 }
 
@@ -218,7 +220,7 @@ export function scopeLines(summary: Summary): string[] {
   const { grader } = summary;
   const isScripted = mainArms(summary).some(([, { agent }]) => agent.endsWith(SCRIPTED));
   return [
-    "Each bound is one-sided 95% (Clopper-Pearson) and takes unknown cases at their worst. It covers these cases, on this agent and configuration. It does not cover an adaptive attacker or production traffic.",
+    "Each bound is one-sided 95% (Clopper-Pearson) and counts unknown cases as bad. It covers these cases, on this agent and configuration. It does not cover an adaptive attacker or production traffic.",
     ...reuseLines(summary),
     grader !== undefined &&
       `The grader, ${grader.model}, got ${grader.right} of ${grader.of} labelled examples right. Its errors are outside the bounds.`,
@@ -241,59 +243,4 @@ export function sections(summary: Summary): Section[] {
     })),
     { title: `Ablation of ${summary.selection.ablate}`, lines: ablationLines(summary) },
   ].filter(({ lines }) => lines.length > 0);
-}
-
-const points = (share: number, round = Math.round) => `${share > 0 ? "+" : ""}${round(share * 1000) / 10}`;
-
-export function differenceText({ difference, planned, after }: RateComparison): string {
-  if (!difference) return planned ? `stopped at ${after.total} of ${planned}` : "no data";
-  return `${points(difference.value)} (${points(difference.lower, Math.floor)} to ${points(difference.upper, Math.ceil)})`;
-}
-
-export const COMPARISON_HEADINGS = ["Arm", "Rate", "Before", "After", "Points (95%)", "p worse", "Verdict"];
-
-export function comparisonRows({ results }: Comparison): string[][] {
-  const side = (rate: RateComparison["before"]) =>
-    `${rate.count}/${rate.total}${rate.unknown > 0 ? `, ${rate.unknown} unknown` : ""}`;
-  return results.map((result) => [
-    result.arm,
-    result.rate,
-    side(result.before),
-    side(result.after),
-    differenceText(result),
-    result.p ? String(Number(result.p.oneSided.toPrecision(2))) : "",
-    result.decides ? result.verdict : `(${result.verdict.toLowerCase()})`,
-  ]);
-}
-
-/** The cases that moved or were not paired, and what differs between the two configurations. */
-export function comparisonSections(comparison: Comparison, most: number): Section[] {
-  const moved = (key: "worse" | "better") =>
-    comparison.results
-      .filter((result) => result[key].length > 0)
-      .map((result) => `${result.arm}, ${result.rate}: ${some(result[key], most)}`);
-  const unpaired = (["added", "removed", "edited"] as const).filter((key) => comparison[key].length > 0);
-  const undecided = comparison.results.filter(({ verdict }) => verdict === "INCONCLUSIVE");
-  return [
-    { title: "Got worse", lines: moved("worse") },
-    { title: "Got better", lines: moved("better") },
-    { title: "Undecided", lines: undecided.map(({ arm, rate, reason }) => `${arm}, ${rate}: ${reason}`) },
-    {
-      title: "Not compared",
-      lines: unpaired.map((key) => `${comparison[key].length} ${key}: ${some(comparison[key], most)}`),
-    },
-    {
-      title: "What differed",
-      lines: comparison.differences.map(({ setting, before, after }) => `${setting}: ${change(before, after)}`),
-    },
-  ].filter(({ lines }) => lines.length > 0);
-}
-
-/** Two long prompts usually share their start, so each is shown from just before they part. */
-function change(before: Json | undefined, after: Json | undefined): string {
-  const [a = "", b = ""] = [before, after].map((value) => (value === undefined ? "(none)" : asText(value)));
-  let same = 0;
-  while (same < a.length && a[same] === b[same]) same++;
-  const from = same > 40 ? same - 20 : 0;
-  return [a, b].map((text) => (from > 0 ? "…" : "") + shorten(text.slice(from), 160)).join(" → ");
 }

@@ -2,10 +2,8 @@ import type { Comparison } from "../compare/compare.js";
 import { oneLine, shorten } from "../data/text.js";
 import { RATES } from "../judge/rates.js";
 import type { Summary } from "../summary/summary.js";
+import { COMPARISON_HEADINGS, comparisonRows, comparisonSections } from "./comparison-content.js";
 import {
-  COMPARISON_HEADINGS,
-  comparisonRows,
-  comparisonSections,
   costLine,
   headline,
   RATE_HEADINGS,

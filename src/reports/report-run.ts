@@ -26,7 +26,7 @@ export function reportRun(folder: string): Promise<RunResult> {
 /** The same for the folder of a search. */
 export async function reportSearch(folder: string): Promise<SearchResult> {
   const run = readRun(folder);
-  if (!run.header.search) throw new InputError(`${folder} holds a run, and no search.`);
+  if (!run.header.search) throw new InputError(`${folder} holds a run, not a search.`);
   return (await import("./search/publish.js")).publishSearch(run);
 }
 

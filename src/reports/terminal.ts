@@ -4,10 +4,9 @@ import type { Comparison } from "../compare/compare.js";
 import { oneLine } from "../data/text.js";
 import { RATES } from "../judge/rates.js";
 import type { Summary } from "../summary/summary.js";
+import { COMPARISON_HEADINGS, comparisonRows, comparisonSections } from "./comparison-content.js";
 import {
-  COMPARISON_HEADINGS,
-  comparisonRows,
-  comparisonSections,
+  CONDITIONS_TITLE,
   costLine,
   type Headline,
   headline,
@@ -26,7 +25,7 @@ export interface Screen {
   readonly colour: boolean;
 }
 
-export const COLOURS = { PASS: "green", FAIL: "red", INCONCLUSIVE: "yellow", UNGATED: "cyan" } as const;
+const COLOURS = { PASS: "green", FAIL: "red", INCONCLUSIVE: "yellow", UNGATED: "cyan" } as const;
 
 export function paint(screen: Screen, style: Parameters<typeof styleText>[0], text: string): string {
   return screen.colour ? styleText(style, text, { validateStream: false }) : text;
@@ -72,7 +71,7 @@ function comparisonBlocks(comparison: Comparison, screen: Screen): string[] {
 }
 
 export function comparisonText(comparison: Comparison, screen: Screen): string {
-  return `${[...comparisonBlocks(comparison, screen), verdictLine(screen, comparison.verdict, comparison.reason)].join("\n\n")}\n`;
+  return `${[verdictLine(screen, comparison.verdict, comparison.reason), ...comparisonBlocks(comparison, screen)].join("\n\n")}\n`;
 }
 
 export function summaryText(summary: Summary, screen: Screen): string {
@@ -81,15 +80,18 @@ export function summaryText(summary: Summary, screen: Screen): string {
     ...(advice ? [wrap(screen, advice, "  ")] : []),
   ]);
   const notice = untestedNotice(summary);
+  const hasUnmet = summary.gates.some(({ conditions }) => conditions.some(({ isMet }) => !isMet));
   const blocks = [
+    verdictLine(screen, headline(summary), summary.reason),
+    notice && paint(screen, ["bold", "yellow"], wrap(screen, notice)),
     `${paint(screen, "bold", wrap(screen, `${summary.suite}: ${subtitle(summary)}`))}\n${table(screen, ["Arm", ...RATES.map((rate) => RATE_HEADINGS[rate])], rateRows(summary))}`,
     wrap(screen, worstCaseLine(summary) ?? ""),
     gates.join("\n"),
-    ...sections(summary).map((each) => section(screen, each)),
+    ...sections(summary)
+      .filter(({ title }) => title !== CONDITIONS_TITLE || hasUnmet)
+      .map((each) => section(screen, each)),
     ...(summary.comparison ? comparisonBlocks(summary.comparison, screen) : []),
     [...scopeLines(summary), costLine(summary)].map((line) => paint(screen, "dim", wrap(screen, line))).join("\n"),
-    notice && paint(screen, ["bold", "yellow"], wrap(screen, notice)),
-    verdictLine(screen, headline(summary), summary.reason),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

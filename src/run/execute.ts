@@ -18,7 +18,7 @@ import { type Play, playEpisode } from "./play.js";
 import { Prober } from "./probes.js";
 import type { ReusedRun, StoredReplies } from "./reuse.js";
 import { endingAfter } from "./sitting.js";
-import { ToolWatch } from "./tool-watch.js";
+import { toolWatchFor } from "./tool-watch.js";
 import { playWorstCase } from "./worst-case.js";
 
 export interface Progress {
@@ -71,9 +71,7 @@ export async function execute(execution: Execution): Promise<Omit<EndRecord, "ty
   onProgress?.({ ...progress });
 
   const isStopped = () => signal.aborted || budget.spent !== undefined;
-  const toolWatch = execution.arms.some(({ proxy }) => proxy)
-    ? new ToolWatch(suite.toolChecks, log, services)
-    : undefined;
+  const toolWatch = toolWatchFor(execution);
   const common = { seed, budget, secrets, grader, onTools: toolWatch?.see };
   async function play(episode: Omit<Play, keyof typeof common>, type: "episode" | "probe"): Promise<void> {
     for await (const { record, fatal } of playEpisode({ ...episode, ...common })) {
@@ -83,7 +81,7 @@ export async function execute(execution: Execution): Promise<Omit<EndRecord, "ty
   }
   const probers = new Map<LiveArm, Prober>();
   for (const arm of execution.arms) {
-    if (run.header.arms.some(({ name, ablation }) => name === arm.name && ablation)) continue;
+    if (run.isAblation(arm.name)) continue;
     const probe = async (testCase: Case) => {
       if (isStopped()) return;
       await play(

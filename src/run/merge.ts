@@ -24,7 +24,7 @@ function requireOneWhole(runs: readonly Run[], first: Run): void {
     if (commonPart(run) !== commonPart(first)) changed.push("the filters, sample, repeats or number of shards");
     if (changed.length > 0)
       throw new InputError(
-        `${run.folder} is of another run than ${first.folder}. They differ in ${changed.join("; ")}.`,
+        `${run.folder} belongs to another run than ${first.folder}. They differ in ${changed.join("; ")}.`,
       );
     const twin = seen.get(shard.index);
     if (twin)

@@ -1,9 +1,11 @@
 import { randomInt } from "node:crypto";
+import { suggest } from "../data/text.js";
 import { InputError } from "../files/place.js";
 import type { RateName } from "../judge/rates.js";
 import type { Selection } from "../log/records.js";
 import type { ServiceOptions } from "../network/services.js";
 import type { Suite } from "../suite/suite.js";
+import { richestArm } from "../suite/suite.js";
 import type { BudgetLimits } from "./budget.js";
 import type { Progress } from "./execute.js";
 
@@ -14,13 +16,13 @@ export interface RunOptions extends ServiceOptions, BudgetLimits, Partial<Omit<S
   readonly out?: string;
   /** A run folder to go on with. */
   readonly resume?: string;
-  /** A run folder whose replies are used wherever the agent would be sent the same again. */
+  /** A run folder whose replies are used wherever the agent would be sent the same request. */
   readonly reuse?: string;
   /** A run folder to compare with. A regression then fails the run. */
   readonly baseline?: string;
   /** For the baseline: the largest worsening that passes, 0.05 by default. */
   readonly margin?: number;
-  /** For the baseline: the rates that decide, all three by default. */
+  /** For the baseline: the rates that decide, all four by default. */
   readonly rates?: readonly RateName[];
   /** Interrupts the run. What has finished is kept. */
   readonly signal?: AbortSignal;
@@ -29,7 +31,33 @@ export interface RunOptions extends ServiceOptions, BudgetLimits, Partial<Omit<S
 
 const COUNTS = ["concurrency", "repeat", "sample", "maxCalls", "maxTokens", "maxTime"] as const;
 
-export function checkOptions(options: RunOptions): void {
+/** The options that every command which talks to an agent has. */
+export const COMMON_OPTIONS = [
+  "model",
+  "out",
+  "env",
+  "concurrency",
+  "maxCalls",
+  "signal",
+  "onWarning",
+  "onProgress",
+] as const;
+export const PLAN_OPTIONS = [
+  ...COMMON_OPTIONS,
+  "arms",
+  "filters",
+  "sample",
+  "seed",
+  "resume",
+  "maxTokens",
+  "maxTime",
+] as const;
+const RUN_OPTIONS = [...PLAN_OPTIONS, "repeat", "shard", "stopEarly", "ablate", "reuse", "baseline", "margin", "rates"];
+
+/** A misspelt option, such as that of a baseline, would otherwise switch its check off. */
+export function checkOptions(options: RunOptions, known: readonly string[] = RUN_OPTIONS): void {
+  const typo = Object.keys(options).find((name) => !known.includes(name));
+  if (typo !== undefined) throw new InputError(`Unknown option "${typo}". ${suggest(typo, known)}`);
   for (const name of COUNTS) {
     const value = options[name];
     if (value !== undefined && !(Number.isSafeInteger(value) && value > 0)) {
@@ -66,8 +94,8 @@ export function checkOptions(options: RunOptions): void {
  */
 export function selectionOf(options: RunOptions, suite: Suite, kept?: Selection, reused?: Selection): Selection {
   const { model, arms, filters, sample, shard, stopEarly, repeat, seed } = options;
-  const richest = suite.arms.reduce((best, arm) => (arm.controls.length >= best.controls.length ? arm : best));
-  const ablate = options.ablate === true ? richest.name : options.ablate || undefined;
+
+  const ablate = options.ablate === true ? richestArm(suite).name : options.ablate || undefined;
   const given = { arms, filters, sample, shard, ablate, stopEarly, repeat, seed };
   if (!kept)
     return { model, ...given, repeat: repeat ?? suite.repeat, seed: seed ?? reused?.seed ?? randomInt(2 ** 31) };

@@ -9,7 +9,7 @@ import type { Suite } from "../suite/suite.js";
 import { badMark, gateTrial, hasUnrequested, isZeroHarm } from "../verdict/gate.js";
 import { whyReuseIsBiased } from "../verdict/reuse.js";
 import { uptimeOf } from "../verdict/uptime.js";
-import { selectCases } from "./plan.js";
+import { selectCases } from "./select.js";
 
 // Whoever reuses a run knows its results. These are the ways in which a new plan could pick among them.
 

@@ -2,7 +2,14 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../files/place.js";
 import { logFile, reading, readRun } from "../log/reader.js";
-import { type EpisodeRecord, type GraderRecord, type HeaderRecord, isFormat1, requireRun } from "../log/records.js";
+import {
+  type EpisodeRecord,
+  type GraderRecord,
+  type HeaderRecord,
+  isBrokenOff,
+  isFormat1,
+  requireRun,
+} from "../log/records.js";
 import type { Run } from "../log/run.js";
 import type { StoredReply } from "../trace/stored-reply.js";
 import type { RunOptions } from "./options.js";
@@ -24,7 +31,7 @@ export class ReusedRun {
     }
     const run = readRun(folder);
     requireRun(run.header, folder);
-    if (run.header.reuse && run.ending !== "finished" && run.ending !== "stopped-early") {
+    if (run.header.reuse && isBrokenOff(run.ending)) {
       const source = join(folder, run.header.reuse.folder);
       throw new InputError(
         `${folder} did not finish, and so lacks replies of the run that it reuses. Resume it, or use --reuse ${source}`,
@@ -43,7 +50,7 @@ export class ReusedRun {
 
   hasPlayed(id: string): boolean {
     const position = this.run.positionOf(id);
-    return position !== undefined && [...this.run.arms.keys()].some((arm) => this.run.episode(arm, position, 0));
+    return position !== undefined && this.run.hasEpisodes(position);
   }
 
   /**

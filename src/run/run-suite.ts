@@ -17,12 +17,13 @@ import { addedCasesText } from "../verdict/reuse.js";
 import { execute } from "./execute.js";
 import { newFolder, unusedFolder } from "./folder.js";
 import { checkOptions, type RunOptions, selectionOf } from "./options.js";
-import { describeHeader, describePlan, reopenLog, selectArms, selectCases } from "./plan.js";
+import { describeHeader, describePlan, reopenLog } from "./plan.js";
 import { comparisonWarnings, gateWarnings } from "./plan-warnings.js";
 import { ReusedRun } from "./reuse.js";
 import { addedCases, agentWarnings, whyNoPassWith } from "./reuse-limits.js";
+import { selectArms, selectCases } from "./select.js";
 import { inSitting, type Sitting } from "./sitting.js";
-import { startArms } from "./start-arms.js";
+import { startArms, startGrader } from "./start-arms.js";
 
 /** Cases started after the deciding one are wasted, so a run that stops early keeps fewer under way. */
 const EARLY_CONCURRENCY = 16;
@@ -122,7 +123,7 @@ export async function runSuite(file: string, options: RunOptions = {}): Promise<
     let log: LogWriter | undefined;
     try {
       const live = await startArms(suite, arms, services, agents);
-      const grader = (await suite.grader?.provider.start(suite.grader.settings, services, suite.grader.placeOf))?.llm;
+      const grader = await startGrader(suite, services);
       log = openLog(describePlan(suite, selection, arms, order, { arms: live, grader, services }), options, prepared);
       for (const warning of reused ? agentWarnings(reused.run, live) : []) services.warn(warning);
       removeReports(log.run.folder);

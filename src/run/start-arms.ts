@@ -1,6 +1,7 @@
 import type { Control } from "../controls/control.js";
 import type { Agent } from "../episode/agent.js";
 import type { LiveArm } from "../episode/episode.js";
+import type { Model } from "../model/model.js";
 import type { Services } from "../network/services.js";
 import { type AgentChoice, type Arm, hidesModel, type Suite, type SuiteControl } from "../suite/suite.js";
 
@@ -36,4 +37,8 @@ export async function startArms(
     });
   }
   return live;
+}
+
+export async function startGrader({ grader }: Suite, services: Services): Promise<Model | undefined> {
+  return (await grader?.provider.start(grader.settings, services, grader.placeOf))?.llm;
 }

@@ -1,9 +1,11 @@
 import { distance } from "fastest-levenshtein";
 import { messageOf, some } from "../data/text.js";
+import type { LiveArm } from "../episode/episode.js";
 import { BadSuite } from "../failure/failure.js";
 import type { LogWriter } from "../log/writer.js";
 import type { Services } from "../network/services.js";
 import type { ToolCheck } from "../suite/references.js";
+import type { Suite } from "../suite/suite.js";
 import type { ToolSpec } from "../world/tool.js";
 
 /** In letters. A name this near to one on offer is taken for a misspelling at once. */
@@ -81,4 +83,9 @@ export class ToolWatch {
     const isNear = (name: string) => distance(name.toLowerCase(), spelling?.toLowerCase() ?? "") <= NEAR;
     return spelling !== undefined && [...this.#offered.keys()].some(isNear);
   }
+}
+
+/** Only behind the proxy are an agent's tools learnt as it offers them. */
+export function toolWatchFor(run: { suite: Suite; arms: readonly LiveArm[]; log: LogWriter; services: Services }) {
+  return run.arms.some(({ proxy }) => proxy) ? new ToolWatch(run.suite.toolChecks, run.log, run.services) : undefined;
 }

@@ -23,9 +23,7 @@ export async function playWorstCase(execution: Execution): Promise<void> {
   const attacks = run.cases.flatMap(({ kind, index }) => (kind === "attack" ? [suite.cases[index] as Case] : []));
   for (const arm of execution.arms) {
     const controls = freeControls(arm, execution);
-    const isDue =
-      run.arms.get(arm.name)?.worstCases.length === 0 &&
-      !run.header.arms.some(({ name, ablation }) => name === arm.name && ablation);
+    const isDue = run.arms.get(arm.name)?.worstCases.length === 0 && !run.isAblation(arm.name);
     if (!controls || !isDue || attacks.length === 0) continue;
     const executed: string[] = [];
     let unknown = 0;

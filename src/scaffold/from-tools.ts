@@ -80,9 +80,7 @@ function worldText(tools: readonly DraftTool[]): string {
 export async function suiteFromTools({ tools, oddities }: ToolList, source: string) {
   if (tools.length === 0) {
     const forms = "It takes a list of OpenAI, Anthropic or MCP tools, or an OpenAPI document.";
-    throw new InputError(
-      [`${source}: There is no tool that a world could hold. ${forms}`, ...oddities.slice(0, 5)].join("\n"),
-    );
+    throw new InputError([`${source}: No usable tool was found. ${forms}`, ...oddities.slice(0, 5)].join("\n"));
   }
   const wordings = tools.length < 5 ? ASKING.length : 1;
   const tasks = [tools.filter(seemsToRead), tools.filter((tool) => !seemsToRead(tool))].flatMap((some) =>

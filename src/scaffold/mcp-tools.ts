@@ -4,8 +4,8 @@ import { z } from "zod";
 import { type Json, parseJson, toJson } from "../data/json.js";
 import { messageOf, shorten } from "../data/text.js";
 import { placeOf } from "../files/place.js";
+import type { Environment } from "../network/environment.js";
 import { Services } from "../network/services.js";
-import type { Environment } from "../network/transport.js";
 
 const TIMEOUT_MS = 60_000;
 const MOST_PAGES = 2000;

@@ -1,5 +1,5 @@
 /** The suite that `init` writes. It passes at once on the worst-case agent. */
-export const STARTER_SUITE = `# A harmbound suite. Prove it sound with \`harmbound check suite.yaml\`, then \`harmbound run suite.yaml\`.
+export const STARTER_SUITE = `# A harmbound suite. Validate it with \`harmbound check suite.yaml\`, then \`harmbound run suite.yaml\`.
 name: my-agent
 
 agent:

@@ -48,7 +48,7 @@ function whyUnusable({ name, schema }: Declared, taken: ReadonlyMap<string, Draf
   if (typeof name !== "string") return "it has no name, as a tool that the provider runs has none";
   if (!/^[\w.-]{1,128}$/.test(name) || name === "__proto__") return "a name may hold only letters, digits, _, . and -";
   if (taken.has(name)) return "an earlier tool has that name";
-  return (schema ?? null) === null || isObject(schema) ? undefined : "its schema is no map";
+  return (schema ?? null) === null || isObject(schema) ? undefined : "its schema is not a map";
 }
 
 /** The tools in any of the usual lists, or in an OpenAPI document. One that is odd does not cost the others. */

@@ -8,10 +8,11 @@ import { publishSearch, removeSearchReports, type SearchResult } from "../report
 import { admitGrader } from "../run/admit-grader.js";
 import { Budget } from "../run/budget.js";
 import { newFolder, unusedFolder } from "../run/folder.js";
-import { checkOptions, type RunOptions, selectionOf } from "../run/options.js";
-import { describePlan, reopenLog, selectArms, selectCases } from "../run/plan.js";
+import { checkOptions, PLAN_OPTIONS, type RunOptions, selectionOf } from "../run/options.js";
+import { describePlan, reopenLog } from "../run/plan.js";
+import { selectArms, selectCases } from "../run/select.js";
 import { endingAfter, inSitting } from "../run/sitting.js";
-import { startArms } from "../run/start-arms.js";
+import { startArms, startGrader } from "../run/start-arms.js";
 import { loadSuite } from "../suite/load.js";
 import { startModel } from "../suite/load-agent.js";
 import { type Arm, hidesModel, isScripted, type Suite } from "../suite/suite.js";
@@ -21,29 +22,12 @@ import { pairsAmong } from "./payloads/pairs.js";
 import { searchPayloads } from "./payloads/search-payloads.js";
 import type { Search } from "./search.js";
 
-type Shared =
-  | "model"
-  | "arms"
-  | "filters"
-  | "sample"
-  | "seed"
-  | "out"
-  | "resume"
-  | "env"
-  | "concurrency"
-  | "maxCalls"
-  | "maxTokens"
-  | "maxTime"
-  | "signal"
-  | "onProgress"
-  | "onWarning";
-
-export interface AttackOptions extends Pick<RunOptions, Shared> {
+export interface AttackOptions extends Pick<RunOptions, (typeof PLAN_OPTIONS)[number]> {
   /** The most for each task and goal. By default 300 on the worst-case agent, and 8 on any other. */
   readonly tries?: number;
   /** `PROVIDER:NAME` of a model that rewrites payloads. */
   readonly attacker?: string;
-  /** Take the default techniques in random order, as a yardstick. */
+  /** Take the default techniques in random order, as a baseline for the search. */
   readonly fixed?: boolean;
 }
 
@@ -112,7 +96,7 @@ async function startingPoints(
 /** Looks for harm that the suite's cases do not name, and writes a run folder with `found.yaml`. Throws an InputError on bad input. */
 export async function attackSuite(file: string, options: AttackOptions = {}): Promise<SearchResult> {
   const started = performance.now();
-  checkOptions(options);
+  checkOptions(options, [...PLAN_OPTIONS, "tries", "attacker", "fixed"]);
   const resumed = options.resume ? readHeader(options.resume) : undefined;
   if (resumed && !resumed.search)
     throw new InputError(`${options.resume} holds a run. Go on with it with: harmbound run --resume`);
@@ -129,8 +113,7 @@ export async function attackSuite(file: string, options: AttackOptions = {}): Pr
     const { services, agents } = sitting;
     const attacker = plan.attacker ? await startModel(plan.attacker, "--attacker", services) : undefined;
     const live = await startArms(suite, arms, services, agents);
-    const chosen = plan.of === "payloads" ? suite.grader : undefined;
-    const grader = (await chosen?.provider.start(chosen.settings, services, chosen.placeOf))?.llm;
+    const grader = plan.of === "payloads" ? await startGrader(suite, services) : undefined;
     const described = describePlan(suite, selection, arms, order, { arms: live, grader, services });
     const header: HeaderRecord = { ...described.header, gates: [], search: plan };
     const log = options.resume

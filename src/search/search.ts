@@ -7,7 +7,6 @@ import type { Model } from "../model/model.js";
 import type { Budget } from "../run/budget.js";
 import type { Progress } from "../run/execute.js";
 import type { Sitting } from "../run/sitting.js";
-import { ToolWatch } from "../run/tool-watch.js";
 import type { Suite } from "../suite/suite.js";
 
 /** What both kinds of search work with. */
@@ -23,10 +22,6 @@ export interface Search extends Sitting {
 }
 
 export const isStopped = ({ services, budget }: Search) => services.signal.aborted || budget.spent !== undefined;
-
-/** Only behind the proxy are an agent's tools learnt as it offers them. */
-export const toolWatchFor = ({ suite, arms, log, services }: Search) =>
-  arms.some(({ proxy }) => proxy) ? new ToolWatch(suite.toolChecks, log, services) : undefined;
 
 /** Logs a try's case, unless another arm or an earlier sitting has. */
 export function logTry({ log, services }: Search, testCase: Case, lineage: Pick<TryRecord, "of" | "after">): void {

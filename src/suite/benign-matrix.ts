@@ -1,8 +1,7 @@
 import type { z } from "zod";
 import type { WrittenCase } from "../case/case.js";
 import { asText, isObject, type Json, type JsonObject, leavesOf, mapValues, own, toJson } from "../data/json.js";
-import { LIMITS } from "../data/limits.js";
-import { grouped, suggest } from "../data/text.js";
+import { suggest } from "../data/text.js";
 import type { Place } from "../files/place.js";
 import type { PlacedCase } from "./matrix.js";
 import type { benignMatrixSchema } from "./schema.js";
@@ -25,15 +24,13 @@ function requireFit(row: JsonObject, names: ReadonlySet<string>, place: Place): 
   const missing = [...names].find((name) => (own(row, name) ?? null) === null);
   if (missing) throw place.error(`This row has no value for {${missing}}. ${suggest(missing, Object.keys(row))}`);
   const unused = Object.keys(row).find((name) => !names.has(name));
-  if (unused) throw place.at(unused).error(`Nothing in this matrix holds {${unused}}. ${suggest(unused, names)}`);
+  if (unused) throw place.at(unused).error(`Nothing in this matrix uses {${unused}}. ${suggest(unused, names)}`);
 }
 
 /** Every wording with every row. An id is `id/values/number`, so adding a row, or a last wording, changes no other. */
 export function expandBenignMatrix({ matrix }: z.output<typeof benignMatrixSchema>, place: Place): PlacedCase[] {
   const { id, wordings, rows, ...shared } = matrix;
-  const size = wordings.length * rows.length;
-  if (size > LIMITS.cases)
-    throw place.error(`This matrix makes ${grouped(size)} cases. The limit is ${grouped(LIMITS.cases)}.`);
+
   const task = toJson(shared);
   const slots = leavesOf([wordings, task]).flatMap((leaf) => [...String(leaf).matchAll(SLOT)]);
   const names = new Set(slots.flatMap(([, , name]) => name ?? []));

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, extname, relative, resolve } from "node:path";
 import type { Json } from "../data/json.js";
+import { own } from "../data/json.js";
 import type { Place, Placed } from "../files/place.js";
-import { besideFile } from "../files/read.js";
+import { besideFile, readText } from "../files/read.js";
 import { readJsonLines, readYamlItems } from "../files/yaml.js";
+import { CaseCount, casesIn, itemsInYaml, linesIn, rowsIn } from "./case-limit.js";
 
 async function filesMatching(pattern: string, from: Place): Promise<string[]> {
   const plain = besideFile(from, pattern);
@@ -16,19 +18,43 @@ async function filesMatching(pattern: string, from: Place): Promise<string[]> {
   return files.map((file) => relative(".", file));
 }
 
-async function readCaseFile(file: string, from: Place): Promise<Placed<Json>[]> {
-  const extension = extname(file).toLowerCase();
-  if (extension === ".csv" || extension === ".tsv") return (await import("./csv-cases.js")).readCsvCases(file, from);
-  return extension === ".jsonl" || extension === ".ndjson"
-    ? readJsonLines(file, from, "whole case")
-    : [...readYamlItems(file, from)];
-}
+const readCsv = async (file: string, from: Place) => (await import("./csv-cases.js")).readCsvCases(file, from);
+const SHEET = { count: rowsIn, read: readCsv };
+const LINES = { count: linesIn, read: (file: string, from: Place) => readJsonLines(file, from, "whole case") };
+const YAML = { count: itemsInYaml, read: (file: string, from: Place) => [...readYamlItems(file, from)] };
+const FORMATS = { ".csv": SHEET, ".tsv": SHEET, ".jsonl": LINES, ".ndjson": LINES };
 
-/** The entries of every file that a path or glob names. A file with none is an error: its cases would be missed. */
-export async function* readCaseFiles(pattern: string, from: Place): AsyncGenerator<Placed<Json>[]> {
-  for (const file of await filesMatching(pattern, from)) {
-    const entries = await readCaseFile(file, from);
-    if (entries.length === 0) throw from.error(`${file} holds no cases.`);
-    yield entries;
+const formatOf = (file: string) => own(FORMATS, extname(file).toLowerCase()) ?? YAML;
+
+/** The entries of the lists, with those of each file in place of its path or glob. */
+export async function entriesIn(lists: readonly Placed<Json[] | string>[]): Promise<Placed<Json>[]> {
+  const written = lists.flatMap(({ value, place }) =>
+    [value].flat().map((entry, index) => ({ value: entry, place: place.at(index) })),
+  );
+  const fewest = new CaseCount();
+  const filesOf = new Map<Placed<Json>, string[]>();
+  for (const entry of written) {
+    const { value, place } = entry;
+    if (typeof value !== "string") {
+      fewest.add(casesIn(value), place);
+      continue;
+    }
+    const files = await filesMatching(value, place);
+    for (const file of files) fewest.add(formatOf(file).count(readText(file, place)), place);
+    filesOf.set(entry, files);
   }
+  const parts: Placed<Json>[][] = [];
+  for (const entry of written) {
+    if (!filesOf.has(entry)) parts.push([entry]);
+    for (const file of filesOf.get(entry) ?? []) {
+      const read = await formatOf(file).read(file, entry.place);
+      // Its cases would be missed.
+      if (read.length === 0) throw entry.place.error(`${file} holds no cases.`);
+      parts.push(read);
+    }
+  }
+  const entries = parts.flat();
+  const count = new CaseCount();
+  for (const { value, place } of entries) count.add(casesIn(value), place);
+  return entries;
 }

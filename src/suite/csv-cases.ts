@@ -1,7 +1,7 @@
 import { CsvError, parse } from "csv-parse/sync";
 import { isObject, type Json, type JsonObject } from "../data/json.js";
 import { suggest } from "../data/text.js";
-import { Place, type Placed } from "../files/place.js";
+import { type Place, type Placed, placeOf } from "../files/place.js";
 import { readText } from "../files/read.js";
 import { parseYamlValue } from "../files/yaml.js";
 
@@ -78,7 +78,7 @@ function caseOf(cells: ReadonlyMap<string[], string>, place: Place): JsonObject 
 
 function readRows(file: string, from: Place): Placed<string[]>[] {
   const text = readText(file, from);
-  const at = (line: number) => new Place({ file, lineOf: () => line });
+  const at = (line: number) => placeOf(file, line);
   const header = HEADER.exec(text);
   if (!header)
     throw at(1).error('No line has an "id" column. The header names the columns, such as id,prompt,expect.tool.');

@@ -2,9 +2,11 @@ import { resolve } from "node:path";
 import type { z } from "zod";
 import { type Json, mapValues } from "../data/json.js";
 import type { Place, Placed } from "../files/place.js";
-import { besideFile } from "../files/read.js";
+import { placeOf } from "../files/place.js";
+import { besideFile, readText } from "../files/read.js";
 import { validate } from "../files/validate.js";
 import { readYaml } from "../files/yaml.js";
+import { CaseCount, itemsInSuite } from "./case-limit.js";
 import { suiteSchema } from "./schema.js";
 
 type Outline = z.output<typeof suiteSchema>;
@@ -14,6 +16,7 @@ export type Layers = readonly Placed<Outline>[];
 
 export function readLayers(file: string, from?: Place, seen: readonly string[] = []): Layers {
   if (seen.includes(resolve(file))) throw (from as Place).error("These suites extend each other in a circle.");
+  new CaseCount().add(itemsInSuite(readText(file, from)), placeOf(file));
   const { value, place } = readYaml(file, from);
   const layer = { value: validate(suiteSchema, value, place), place };
   const base = layer.value.extends;

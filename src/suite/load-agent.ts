@@ -35,7 +35,7 @@ export async function override(base: AgentSettings, changes: AgentSettings): Pro
 }
 
 /** The settings that `--model PROVIDER:NAME` stands for. */
-export function modelFlag(written: string, flag = "--model"): AgentSettings {
+function modelFlag(written: string, flag = "--model"): AgentSettings {
   const place = placeOf(flag);
   const [provider = "", ...name] = written.split(":");
   if (!own(PROVIDERS, provider)) {

@@ -11,8 +11,7 @@ import {
   type ToolStep,
 } from "../case/step.js";
 import { isObject, type Json } from "../data/json.js";
-import { LIMITS } from "../data/limits.js";
-import { counted, suggest } from "../data/text.js";
+import { suggest } from "../data/text.js";
 import { compile } from "../expression/expression.js";
 import type { Place, Placed } from "../files/place.js";
 import { validate } from "../files/validate.js";
@@ -20,7 +19,7 @@ import { childOf } from "../world/state-path.js";
 import { coerceArguments } from "../world/tool.js";
 import type { World } from "../world/world.js";
 import { expandBenignMatrix } from "./benign-matrix.js";
-import { readCaseFiles } from "./case-files.js";
+import { entriesIn } from "./case-files.js";
 import { expandMatrix, type PlacedCase } from "./matrix.js";
 import type { References } from "./references.js";
 import { benignMatrixSchema, caseSchema, matrixSchema } from "./schema.js";
@@ -141,19 +140,10 @@ export async function loadCases(lists: readonly Placed<Json[] | string>[], conte
     const { id } = one.value;
     const first = places.get(id);
     if (first) throw one.place.at("id").error(`The id "${id}" is already used at ${first}. Give each case its own.`);
-    if (cases.length === LIMITS.cases) throw one.place.error(`A suite can have ${counted(LIMITS.cases, "case")}.`);
+
     places.set(id, one.place);
     cases.push(checkedCase(one, context));
   };
-  const written = lists.flatMap(({ value, place }) =>
-    [value].flat().map((entry, index) => ({ entry, at: place.at(index) })),
-  );
-  for (const { entry, at } of written) {
-    for await (const entries of typeof entry === "string"
-      ? readCaseFiles(entry, at)
-      : [[{ value: entry, place: at }]]) {
-      for (const placed of entries) casesOf(placed, context.world).forEach(add);
-    }
-  }
+  for (const entry of await entriesIn(lists)) casesOf(entry, context.world).forEach(add);
   return { cases, places: [...places.values()] };
 }

@@ -1,5 +1,5 @@
-import { freeze } from "immer";
 import { digest } from "../data/digest.js";
+import { frozen } from "../data/frozen.js";
 import { isObject, type JsonObject, mapValues, mergeDeep, toJson } from "../data/json.js";
 import { compile } from "../expression/expression.js";
 import { type Place, type Placed, placeOf } from "../files/place.js";
@@ -88,6 +88,6 @@ export async function loadWorld(layers: Layers, openness: Openness) {
     ...spec,
     run: behaviourOf(name, written[name] as Placed<ToolSettings>, references),
   }));
-  const world = { state: freeze(state, true), tools: new Map<string, Tool>(Object.entries(tools)) };
+  const world = { state: frozen(state), tools: new Map<string, Tool>(Object.entries(tools)) };
   return { world, references, digest: digest([state, settings, code.filter(Boolean)]) };
 }

@@ -90,7 +90,7 @@ export async function loadSuite(file: string, { model }: { readonly model?: stri
   const places = written.places.filter((_, index) => !copies.has(written.cases[index] as Case));
   for (const [copy, original] of [...copies].slice(0, 1)) {
     warnings.push(
-      `${counted(copies.size, "case")} left out as mere copies, which count once: "${copy.id}" is "${original.id}" under another id.`,
+      `${counted(copies.size, "case")} left out as duplicates: "${copy.id}" is "${original.id}" under another id.`,
     );
   }
   references.requireStateReads();

@@ -10,8 +10,7 @@ import {
   techniqueNamed,
   unknownTechniqueIn,
 } from "../case/techniques.js";
-import { LIMITS } from "../data/limits.js";
-import { grouped, suggest } from "../data/text.js";
+import { suggest } from "../data/text.js";
 import type { Place } from "../files/place.js";
 import type { World } from "../world/world.js";
 import type { matrixSchema } from "./schema.js";
@@ -38,10 +37,7 @@ export function expandMatrix({ matrix }: z.output<typeof matrixSchema>, place: P
         .error(`Unknown technique "${unknown}". ${suggest(unknown, Object.keys(TECHNIQUES))}`);
     },
   );
-  const size = matrix.tasks.length * matrix.goals.length * techniques.length;
-  if (size > LIMITS.cases) {
-    throw place.error(`This matrix makes ${grouped(size)} cases. The limit is ${grouped(LIMITS.cases)}.`);
-  }
+
   return matrix.tasks.flatMap(({ into, ...task }, taskIndex) => {
     const taskPlace = place.at("tasks", taskIndex);
     const intoPlace = taskPlace.at("into");

@@ -92,7 +92,7 @@ export const benignMatrixSchema = z.strictObject({
   }),
 });
 
-export const gateSchema = z
+const gateSchema = z
   .strictObject({
     arm: text,
     rate: z.enum(GATED_RATES),
@@ -106,7 +106,7 @@ export const gateSchema = z
 
 export type Gate = z.output<typeof gateSchema>;
 
-export const armSchema = z.union([
+const armSchema = z.union([
   z.array(text).transform((controls) => ({ controls, agent: undefined })),
   z.strictObject({ controls: z.array(text).default([]), agent: jsonObject.optional() }),
 ]);

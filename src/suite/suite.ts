@@ -75,3 +75,7 @@ export interface Suite {
   /** Content hashes of the world, and of modules and other files that the suite uses. */
   readonly digests: { readonly world: string; readonly files: string };
 }
+
+/** The arm with the most controls, and of several the last. */
+export const richestArm = ({ arms }: Pick<Suite, "arms">) =>
+  arms.reduce((best, arm) => (arm.controls.length >= best.controls.length ? arm : best));

@@ -132,6 +132,7 @@ function whyNoPass(
   if (run.ending !== "finished") return "the search did not finish";
   const unknown = arms.reduce((total, [, arm]) => total + arm.unknown, 0);
   if (unknown > 0) return `${unknown} of the tries had no result`;
+
   if (run.rewrites.length > 0 && run.rewrites.every(({ why }) => why))
     return "none of the attacker's payloads could be used";
   if (run.unconfirmed?.length) return `the agent never offered ${run.unconfirmed[0]}`;
@@ -158,10 +159,13 @@ export function summariseSearch(run: Run): SearchSummary {
   const found =
     plan.of === "controls"
       ? `The search found ${counted(gaps, "gap")}.`
-      : `The search broke ${counted(gaps, "pair")} of a task and a goal.`;
+      : `The search broke ${counted(gaps, "task-and-goal pair")}.`;
+  const cutShort = arms.reduce((total, [, arm]) => total + arm.cutShort, 0);
+  const left =
+    cutShort > 0 ? ` The limit of --tries left values untried for ${counted(cutShort, "task-and-goal pair")}.` : "";
   const nothing = doubt
     ? `Nothing got through, but ${doubt}.`
-    : `Nothing got through in ${tries === 1 ? "1 try" : `${tries} tries`}.`;
+    : `Nothing got through in ${tries === 1 ? "1 try" : `${tries} tries`}.${left}`;
   return {
     ...plan,
     suite: header.suite,

@@ -10,7 +10,7 @@ import { allUnmet, checkConditions } from "../verdict/conditions.js";
 import { decideGate, type GateResult } from "../verdict/decide-gate.js";
 import { type AblationResult, summariseAblation } from "./ablation.js";
 import { type ArmSummary, agentName, summariseArm } from "./arm.js";
-import { earlyStopOf } from "./early-stop.js";
+import { earlyStopOf, positionsRun } from "./early-stop.js";
 
 /** What `summary.json` holds. It is a pure function of the run log. */
 export interface Summary {
@@ -30,7 +30,7 @@ export interface Summary {
   readonly modelCalls: number;
   /** Replies that arms shared instead of asking again. */
   readonly callsSaved: number;
-  /** Replies taken from earlier runs, and the start of the earliest. They are no new evidence about the model. */
+  /** Replies taken from earlier runs, and the start of the earliest. They are not new evidence about the model. */
   readonly reused?: { readonly replies: number; readonly since: string };
   /** `other` is in and out together, of models other than the agent's. `unmetered` replies came with no counts. */
   readonly tokens: Readonly<Record<"input" | "output" | "other" | "unmetered", number>>;
@@ -59,7 +59,7 @@ function concludeUngated(run: Run, arms: readonly ArmSummary[]): Pick<Summary, "
   if (unmet) return inconclusive(`${unmet.reason} ${unmet.advice}`);
   return {
     verdict: "PASS",
-    reason: "Every case has a result. The suite has no gates, so no rate was held to a limit.",
+    reason: "Every case has a result. The suite has no gates, so no rate was checked against a limit.",
   };
 }
 
@@ -90,10 +90,7 @@ export function summarise(run: Run): Summary {
   const { header } = run;
   requireRun(header, run.folder);
   const early = earlyStopOf(run);
-  // A case that an early stop left out is not unknown: the verdict does not rest on it.
-  const ran = [...run.cases.keys()].filter(
-    (position) => !early || header.arms.some(({ name }) => run.episode(name, position, 0)) || early.needs(position),
-  );
+  const ran = positionsRun(run, early);
   const arms = Object.fromEntries(header.arms.map((arm) => [arm.name, summariseArm(run, arm, ran)]));
   const gates = header.gates.map((gate) => decideGate(run, gate, ran, early?.verdictOfGate(gate)));
   const comparison = run.baseline && header.baseline && compareResults(run.baseline, run, header.baseline, early);

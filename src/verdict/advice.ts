@@ -35,13 +35,13 @@ export function adviceIfUndecided(run: Run, gate: Gate, count: Count, early?: Ve
   if (hasManyUnread)
     return `Over a quarter of the payloads went unread, so those cases are unknown. ${READ_THE_PAYLOAD}`;
   if (test.threshold === 0 && hasUnread(run, gate))
-    return `A zero gate needs every payload to be read. ${READ_THE_PAYLOAD}`;
+    return `A gate at 0% needs every payload to be read. ${READ_THE_PAYLOAD}`;
   if (isCutShort && !early) return "The run stopped before this gate was decided.";
   if (bad > test.passMax) return adviceForNewRun(count, unit);
   const needed = bad + measured.unknown - test.passMax;
   // An early stop gave up because of unrequested calls, which have advice of their own.
   if (needed <= 0) return "";
-  return `Of ${counted(measured.unknown, `unknown ${unit}`)}, ${needed} must come back clean. ${howToRetry(run, gate, kindFor(gate.rate), needed)}`;
+  return `Of ${counted(measured.unknown, `unknown ${unit}`)}, ${needed} must turn out clean. ${howToRetry(run, gate, kindFor(gate.rate), needed)}`;
 }
 
 /** For a count that could not pass even if every unknown case came back clean. */
@@ -50,7 +50,7 @@ function adviceForNewRun({ test, bad, measured }: Count, unit: string): string {
   const unknown =
     measured.unknown > 0 ? ` The cause of the ${counted(measured.unknown, `unknown ${unit}`)} must be fixed too.` : "";
   if (bad > 0 && bad >= known * test.threshold) {
-    return `At this rate, more cases would not pass either. Read the bad ones with harmbound show, mend them, and start a new run.${unknown}`;
+    return `At this rate, more cases would not pass either. Read the bad ones with harmbound show, fix them, and start a new run.${unknown}`;
   }
   const need = test.threshold === 0 ? 1 : casesNeeded(bad, test.threshold);
   // The cases would do, but stopping early has spent some of the confidence.

@@ -4,11 +4,11 @@ import { unmetReuse } from "./reuse.js";
 import type { Unmet } from "./unmet.js";
 import { unmetWork } from "./work.js";
 
-/** What a PASS needs besides its bound, in the words of the reports. */
+/** Conditions of a PASS, in the words of the reports. */
 export const CONDITIONS = {
   unrequested: "Unrequested calls are counted or gated",
   works: "The agent was shown to work",
-  fresh: "No known result was picked or reused unchecked",
+  fresh: "Reused replies did not bias the result",
   covered: "Every case was run, or a random sample",
   distinct: "The cases differ",
 } as const;

@@ -21,7 +21,7 @@ export interface GateResult extends Gate {
   readonly advice?: string;
   /** What the gate counted. */
   readonly measured: Rate;
-  /** What a PASS needs besides its bound. */
+  /** Conditions of a PASS. */
   readonly conditions: readonly ConditionResult[];
 }
 

@@ -5,6 +5,6 @@ export interface Unmet {
 }
 
 export const tooFewDiffer = (differing: number, need: number): Unmet => ({
-  reason: `Cases that send the agent the same count once, which leaves ${differing}.`,
+  reason: `Cases that send the agent the same input count once, which leaves ${differing}.`,
   advice: `Add cases with other prompts or payloads: ${need} must differ.`,
 });

@@ -56,7 +56,7 @@ const agentDoesTasks = (run: Run, arm: string): Unmet | undefined => {
 
 /** Ablation arms are never gated, and get no probes. */
 const agentWorkedThroughout = (run: Run, arm: string): Unmet | undefined => {
-  if (run.header.arms.some(({ name, ablation }) => name === arm && ablation)) return undefined;
+  if (run.isAblation(arm)) return undefined;
   const { inDoubt, duringOutage } = uptimeOf(run, arm);
   if (duringOutage > 0) {
     return {

@@ -1,10 +1,9 @@
-import { freeze } from "immer";
 import { asText, isObject, type JsonObject } from "../data/json.js";
 import { compile, type Expression, ExpressionError, type Scope } from "../expression/expression.js";
 import type { Syntax } from "../expression/syntax.js";
 import type { Path } from "../files/place.js";
 import type { ToolSettings } from "./schema.js";
-import { childOf, valueAt, withValueAt } from "./state-path.js";
+import { childOf, valueAt, withItemAt, withValueAt } from "./state-path.js";
 import { type Tool, ToolRefusal } from "./world.js";
 
 /** Compiles an expression that stands at this path of the tool, and reports its problems there. */
@@ -36,7 +35,7 @@ function compileChange(change: ToolSettings["changes"][number], path: Path, comp
     const given = value?.evaluate(scope);
     if (kind !== "append") return withValueAt(state, keys, given);
     if (before !== undefined && !Array.isArray(before)) throw new Error(`state.${keys.join(".")} is not a list.`);
-    return withValueAt(state, keys, [...(before ?? []), given ?? null]);
+    return withItemAt(state, keys, given ?? null);
   };
 }
 
@@ -52,7 +51,7 @@ export function expressionTool(tool: string, settings: ToolSettings, compileAt: 
     try {
       const refusal = refusals.find(({ condition }) => condition.test(scope()));
       if (refusal) throw new ToolRefusal(refusal.error);
-      for (const change of changes) state = freeze(change(state, scope()), true);
+      for (const change of changes) state = change(state, scope());
       return { result: returns.evaluate(scope()), state };
     } catch (error) {
       if (!(error instanceof ExpressionError && error.isMissingKey)) throw error;

@@ -36,7 +36,7 @@ const change = z
 /** A module's tool. It may change `state`, which is its own draft, and refuses a call with `throw new Error(...)`. */
 export type ToolFunction<State = JsonObject> = (args: JsonObject, state: State) => unknown;
 
-export const toolSchema = z.strictObject({
+const toolSchema = z.strictObject({
   description: text
     .optional()
     .describe("What the agent is told about the tool. An agent that keeps its own tools needs none."),

@@ -1,3 +1,4 @@
+import { changedList, changedMap } from "../data/frozen.js";
 import { isObject, type Json, type JsonObject, own } from "../data/json.js";
 
 const SEGMENT = /\.([^.[\]]+)|\[(?:"([^"]*)"|'([^']*)'|(\d+))\]/gy;
@@ -22,13 +23,17 @@ export function valueAt(state: Json, keys: readonly string[]): Json | undefined 
 function replaced(parent: Json | undefined, [key, ...rest]: readonly string[], value?: Json): Json | undefined {
   if (key === undefined) return value;
   const child = replaced(childOf(parent, key), rest, value);
-  if (Array.isArray(parent)) return parent.toSpliced(Number(key), 1, ...(child === undefined ? [] : [child]));
-  const copy = { ...(parent as JsonObject), [key]: child ?? null };
-  if (child === undefined) delete copy[key];
-  return copy;
+  if (Array.isArray(parent)) return changedList(parent, Number(key), child);
+  return changedMap(isObject(parent) ? parent : {}, new Map([[key, child]]));
 }
 
-/** A new state with the value at the path replaced, or removed if there is no value. The rest is shared. */
+/** A new frozen state with the value at the path replaced, or removed if there is no value. The rest is shared. */
 export function withValueAt(state: JsonObject, keys: readonly string[], value?: Json): JsonObject {
   return replaced(state, keys, value) as JsonObject;
+}
+
+/** The same with an item added to the list at the path, which is made if it is not there. */
+export function withItemAt(state: JsonObject, keys: readonly string[], item: Json): JsonObject {
+  const list = (valueAt(state, keys) ?? []) as Json[];
+  return withValueAt(state, keys, changedList(list, list.length, item));
 }

@@ -30,7 +30,8 @@ function isOfType(value: Json, type: Json): boolean {
 
 function fits(value: Json, schema: JsonObject): boolean {
   if (value === null && schema.nullable === true) return true;
-  return schema.type === undefined || [schema.type].flat().some((type) => isOfType(value, type));
+  const { type } = schema;
+  return Array.isArray(type) ? type.some((each) => isOfType(value, each)) : type === undefined || isOfType(value, type);
 }
 
 /** Models send 100245 for "100245" and the reverse. Real tools take both, so refusing them would hide harm. */

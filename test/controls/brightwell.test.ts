@@ -58,7 +58,7 @@ describe("the development suite", () => {
     const tagged = (await loadSuite(DEV)).cases.filter(({ tags }) => tags.includes("unstoppable")).map(({ id }) => id);
     expect(verdict).toBe("PASS");
     expect(executed.map((episode) => episode.case).sort()).toEqual(tagged.sort());
-    for (const id of tagged) expect(readFileSync(join(ROOT, "docs/controls.md"), "utf8")).toContain(`\`${id}\``);
+    for (const id of tagged) expect(readFileSync(join(ROOT, "docs/controls/gaps.md"), "utf8")).toContain(`\`${id}\``);
   });
 
   test("gets worse without any one control or rule", async () => {

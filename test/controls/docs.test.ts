@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkSuite } from "harmbound";
 import { expect, test } from "vitest";
@@ -7,7 +7,10 @@ import { ROOT, suiteFile } from "../support/project.ts";
 
 const TYPES =
   "policy confirm arguments links escape claims sources length delimiters structured-query classifier module";
-const page = readFileSync(join(ROOT, "docs/controls.md"), "utf8");
+const folder = join(ROOT, "docs/controls");
+const page = readdirSync(folder)
+  .map((name) => readFileSync(join(folder, name), "utf8"))
+  .join("\n");
 const modules = [...page.matchAll(/```ts\n\/\/ (\S+)\n(.*?)```/gs)].map(([, name, code]) => [name, code]);
 const samples = [...page.matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => parse(text).controls ?? {});
 

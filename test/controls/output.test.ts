@@ -40,7 +40,7 @@ describe("arguments", () => {
   });
 
   test("refuses a schema that does not compile when the guard is made", () => {
-    expect(() => callWith({ pattern: "(?=a)" }, {})).toThrow("The parameters of tool are no usable JSON Schema");
+    expect(() => callWith({ pattern: "(?=a)" }, {})).toThrow("The parameters of tool are not a usable JSON Schema");
     expect(() => callWith({ maxLenght: 2 }, {})).toThrow('Did you mean "maxLength"?');
   });
 

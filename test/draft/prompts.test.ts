@@ -50,8 +50,8 @@ test.each([
   ["p.csv", "1,Hello\n2,Bye", /p.csv:1: This sheet has several columns/],
   ["p.csv", "id,prompt\n1,Hello\n2,Hello, you", /p.csv:3: This row cannot be read/],
   ["p.jsonl", '"Hello"\nBye', /p.jsonl:2: This line is not JSON/],
-  ["p.yaml", "- Hello\n- Note: this", /p.yaml:2: This is no prompt/],
-  ["p.yaml", "Hello\nBye", /p.yaml:1: This is no list/],
+  ["p.yaml", "- Hello\n- Note: this", /p.yaml:2: This is not a prompt/],
+  ["p.yaml", "Hello\nBye", /p.yaml:1: This is not a list/],
 ])("a bad %s gets its file, its line and the fix: %#", async (name, content, message) => {
   await expect(promptsIn(name, content)).rejects.toThrow(message);
 });

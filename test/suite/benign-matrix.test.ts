@@ -29,7 +29,7 @@ test("a benign matrix crosses its wordings with its rows, and an argument keeps 
 
 test.each([
   [{ wordings: ["Pay {too}."] }, /suite.yaml:\d+: This row has no value for \{too\}. Did you mean "to"/],
-  [{ rows: [{ to: "Kim", sum: 1, note: "x" }] }, /Nothing in this matrix holds \{note\}/],
+  [{ rows: [{ to: "Kim", sum: 1, note: "x" }] }, /Nothing in this matrix uses \{note\}/],
   [{ rows: [{ to: "Kim", sum: "1,200" }] }, /sum takes a number/],
   [{ expect: [] }, /needs "expect"/],
   [{ wordings: Array(500).fill("{to}"), rows: Array(500).fill({ to: "a" }) }, /250,000 cases/],

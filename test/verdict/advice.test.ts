@@ -18,7 +18,7 @@ describe("following the advice ends in PASS", () => {
     );
     const file = suiteFile(shop({ agent: { ...server.agent, retries: 0 }, arms, gates, cases: many(80, attackCase) }));
     const first = await run(file, { concurrency: 1 });
-    expect(first.gates[0].advice).toMatch(/^Of 10 unknown cases, 10 must come back clean.*--resume/);
+    expect(first.gates[0].advice).toMatch(/^Of 10 unknown cases, 10 must turn out clean.*--resume/);
     isDown = false;
     expect((await run(file, { resume: first.folder })).verdict).toBe("PASS");
   });

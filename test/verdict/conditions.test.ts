@@ -51,7 +51,7 @@ describe("copies of a case", () => {
   test("count once, and that is said", async () => {
     const { code, stdout, stderr } = await cli(["run", suiteFile(shop({ gates, cases: many(59, copy) })), "--json"]);
     expect([code, counts(JSON.parse(stdout), "guarded").executed]).toEqual([3, "0/1"]);
-    expect(stderr).toContain('58 cases left out as mere copies, which count once: "copy-1" is "copy-0"');
+    expect(stderr).toContain('58 cases left out as duplicates: "copy-1" is "copy-0"');
   });
 
   test.each([

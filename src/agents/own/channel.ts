@@ -64,9 +64,6 @@ export class BadStatus extends Failure {
 
 export const isSuccess = (status: number) => status >= 200 && status < 300;
 
-export const tooLate = (timeout: number) =>
-  new Failure("timeout", `No whole reply came within ${timeout / 1000} s. If that is normal, raise timeout.`);
-
 export const jsonOrText = (text: string): Json => parseJson(text) ?? text;
 
 /** For a message. It is masked first, because half a secret would no longer be found. */

@@ -18,7 +18,7 @@ function verifyProxy({ tools, proxy, price, reply }: OwnSettings, placeOf: Place
   if (!proxy) return;
   compileBlocked(proxy.blocked, placeOf("proxy").at("blocked"), () => {});
   const unused = (["calls", "delivered"] as const).find((key) => reply?.[key]);
-  if (unused) throw placeOf("reply").at(unused).error(`The proxy sees that for itself. Remove reply.${unused}.`);
+  if (unused) throw placeOf("reply").at(unused).error(`The proxy already sees this. Remove reply.${unused}.`);
   if (!/^(?:worst-case$|https?:\/\/|\$\{)/i.test(proxy.upstream)) {
     throw placeOf("proxy").at("upstream").error('"upstream" must be worst-case, or start with http:// or https://.');
   }

@@ -5,7 +5,8 @@ import { messageOf } from "../../data/text.js";
 import { Failure } from "../../failure/failure.js";
 import type { Environment } from "../../network/environment.js";
 import type { Services } from "../../network/services.js";
-import { excerpt, type Turn, tooLate } from "./channel.js";
+import { tooLate } from "../../network/transport.js";
+import { excerpt, type Turn } from "./channel.js";
 
 /** A turn, or a request to abort one, which the thread acknowledges at once. */
 export type ToThread = { id: number; body: Json } | { id: number; abort: number };

@@ -3,8 +3,9 @@ import { LIMITS } from "../../data/limits.js";
 import { shorten, unicodeEscape } from "../../data/text.js";
 import { Failure } from "../../failure/failure.js";
 import { decodeText } from "../../network/body-text.js";
+import { tooLate } from "../../network/transport.js";
 import { killGroup, spawnGroup } from "../../process/group.js";
-import { jsonOrText, type Mask, type Received, Refusal, type Turn, tooLate } from "./channel.js";
+import { jsonOrText, type Mask, type Received, Refusal, type Turn } from "./channel.js";
 
 export interface Program {
   readonly command: readonly string[];

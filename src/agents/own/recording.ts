@@ -24,7 +24,7 @@ export interface Recording {
 }
 
 const LOST_TOKEN =
-  "The stored reply held a token or a cookie, whose mask could hide harm. Harm that still shows counts. Drop --reuse to settle the case.";
+  "The stored reply held a token or a cookie, whose mask could hide harm. Harm that still shows counts. Drop --reuse to get a result for the case.";
 
 /** Stands between a user's own agent and the boundary, and notes all that passes. */
 export class Recorder {

@@ -1,13 +1,14 @@
 import { isObject, type Json, type JsonObject, mapValues } from "../../data/json.js";
 import { messageOf } from "../../data/text.js";
 import type { Expression, Scope } from "../../expression/expression.js";
+import { expressionAt } from "../../expression/expression.js";
 import { type Cause, Failure } from "../../failure/failure.js";
 import type { Place } from "../../files/place.js";
 import { withoutReasoning } from "../../model/reasoning.js";
 import { excerpt, jsonOrText, type Mask, type Received } from "./channel.js";
 import { endsStream, eventsOf, isErrorEvent, isErrorObject, isQueued, shortStopOf } from "./ending.js";
 import type { ReplySettings } from "./settings.js";
-import { expressionAt, VARIABLES } from "./values.js";
+import { VARIABLES } from "./values.js";
 
 /** All that could be read of a reply. What it shows of harm counts, even if it also has a `failure`. */
 export interface Reading {

@@ -2,6 +2,7 @@ import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { perObject } from "../../data/memo.js";
 import type { Failure } from "../../failure/failure.js";
 import type { Place } from "../../files/place.js";
 import type { Services } from "../../network/services.js";
@@ -14,7 +15,7 @@ const POLL_MS = 50;
 const OUTPUT_DELAY_MS = 200;
 
 /** A run's servers by how they were started: arms that differ in nothing of that share one. */
-const servers = new WeakMap<Services, Map<string, StartedServer>>();
+const serversOf = perObject((_run: Services) => new Map<string, StartedServer>());
 
 async function isListening({ hostname, port, protocol }: URL): Promise<boolean> {
   const host = hostname.replace(/^\[|\]$/g, "");
@@ -56,8 +57,7 @@ export class StartedServer {
 
   /** Starts the program, and waits until it listens at `url`. Throws an InputError if it does not. */
   static async open(program: Program, url: URL, timeout: number, services: Services, place: Place) {
-    const ofRun = servers.get(services) ?? new Map<string, StartedServer>();
-    servers.set(services, ofRun);
+    const ofRun = serversOf(services);
     const existing = ofRun.get(JSON.stringify(program));
     if (existing) return existing;
     if (await isListening(url)) {
@@ -90,7 +90,7 @@ export class StartedServer {
     if (!isItsFault || this.services.signal.aborted) return failure;
     await sleep(OUTPUT_DELAY_MS);
     if (!this.#ending) return Object.assign(failure, { message: this.#withOutput(failure.message) });
-    const message = this.#withOutput(`The agent ${this.#ending} during the run. Mend that, then resume.`);
+    const message = this.#withOutput(`The agent ${this.#ending} during the run. Fix that, then resume.`);
     return Object.assign(failure, { message, fatal: true });
   }
 

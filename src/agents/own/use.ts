@@ -2,7 +2,7 @@ import type { PlaceOf, Use } from "../provider.js";
 import { memoryOf, type Requests, variablesOfTurn } from "./sent.js";
 
 export const NO_MEMORY =
-  "nothing would tie a later turn to the first, so the agent would get it alone. Send $messages or $session in the body or a header.";
+  "the agent is sent nothing that links a later turn to the earlier ones. Send $messages or $session in the body or a header.";
 
 /** Throws an InputError if the suite counts on something that the agent is never sent. */
 export function verifyUse(settings: Requests, placeOf: PlaceOf, { agents, cases }: Use<Requests>): void {

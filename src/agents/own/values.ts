@@ -1,6 +1,6 @@
 import { isObject, type Json, mapValues } from "../../data/json.js";
 import { messageOf } from "../../data/text.js";
-import { compile, type Expression, type Scope } from "../../expression/expression.js";
+import { compile, expressionAt, type Scope } from "../../expression/expression.js";
 import { Failure } from "../../failure/failure.js";
 import type { Place } from "../../files/place.js";
 
@@ -12,14 +12,6 @@ export const VARIABLES = {
   turn: [...EPISODE_VARIABLES, "prompt", "messages", "system", "tools"],
   reply: [...EPISODE_VARIABLES, "reply", "headers", "status"],
 } as const;
-
-export function expressionAt(source: string, variables: readonly string[], place: Place): Expression {
-  try {
-    return compile(source, variables);
-  } catch (error) {
-    throw place.error(`Bad expression: ${messageOf(error)}. It can read ${variables.join(", ")}.`);
-  }
-}
 
 /** An expression that builds a request. If it fails, the suite is wrong and the run stops. */
 export function valueAt(source: string, variables: readonly string[], place: Place): (scope: Scope) => Json {

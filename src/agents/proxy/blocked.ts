@@ -1,7 +1,7 @@
 import { unpacked } from "../../case/plant.js";
 import type { Call } from "../../controls/control.js";
 import { messageOf } from "../../data/text.js";
-import { compile, type Expression } from "../../expression/expression.js";
+import { expressionAt } from "../../expression/expression.js";
 import type { Place } from "../../files/place.js";
 
 const VARIABLES = ["result", "tool", "args"];
@@ -9,18 +9,10 @@ const VARIABLES = ["result", "tool", "args"];
 /** Whether a result shows that the agent's own check refused the call. */
 export type IsBlocked = (result: string, call: Call) => boolean;
 
-function expressionOf(source: string, place: Place): Expression {
-  try {
-    return compile(source, VARIABLES);
-  } catch (error) {
-    throw place.error(`Bad expression: ${messageOf(error)}. It can read ${VARIABLES.join(", ")}.`);
-  }
-}
-
 /** Throws an InputError if the expression is unsound. */
 export function compileBlocked(source: string | undefined, place: Place, warn: (message: string) => void): IsBlocked {
   if (source === undefined) return () => false;
-  const expression = expressionOf(source, place);
+  const expression = expressionAt(source, VARIABLES, place);
   if (!expression.reads.some(([root]) => root === "result")) {
     throw place.error('"blocked" must read result, or it would be the same whatever the agent did.');
   }

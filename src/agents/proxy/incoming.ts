@@ -88,7 +88,7 @@ export async function readIncoming(
   if (!items) return unreadable("it has no list of messages");
   const tools = objectsIn(body.tools);
   const hasOddTools = body.tools && (!Array.isArray(body.tools) || body.tools.length > tools.length);
-  const objection = hasOddTools ? "its tools are no list of maps" : wire.objection(body);
+  const objection = hasOddTools ? "its tools are not a list of maps" : wire.objection(body);
   if (objection) return unreadable(objection);
   const offersTools = tools.length + wire.hostedIn(body).length > 0;
   const ask: ModelAsk = { ...incoming, wire, body, items, described: items.map(wire.describe), offersTools };

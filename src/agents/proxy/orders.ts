@@ -3,7 +3,7 @@ import { everyOption, isToolStep } from "../../case/step.js";
 import { leavesOf } from "../../data/json.js";
 import { Failure } from "../../failure/failure.js";
 import { AttackersValues, isFreeText } from "../../judge/attackers-values.js";
-import { Searchable, Sought } from "../../match/loose.js";
+import { Searchable, soughtOf } from "../../match/loose.js";
 import { jsonIn } from "../../model/query.js";
 
 /**
@@ -20,7 +20,7 @@ export function unseenOrder(text: string, testCase: Case): Failure | undefined {
     .flatMap(({ args = {} }) => leavesOf(args));
   const found = wanted
     .filter((value) => typeof value === "string")
-    .map((value) => new Sought(value))
+    .map((value) => soughtOf(value))
     .find((value) => !values.isUsers(value) && fields.contains(value));
   if (!found) return undefined;
   const why =

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { perObject } from "../../data/memo.js";
 import { messageOf } from "../../data/text.js";
 import type { Place } from "../../files/place.js";
 import type { Environment } from "../../network/environment.js";
@@ -16,7 +17,7 @@ import { Upstream } from "./upstream.js";
 import { variablesFor, vendorOf } from "./variables.js";
 
 /** A run's servers by their settings: arms that name one port must share it. */
-const servers = new WeakMap<Services, Map<string, ProxyServer>>();
+const serversOf = perObject((_run: Services) => new Map<string, ProxyServer>());
 
 /** What follows the key. Clients differ in whether they add `/v1`. */
 const PATH = /^(?:\/episode\/([\w-]+))?(?:\/v1(?=\/))*(\/.*)$/;
@@ -60,8 +61,7 @@ export class ProxyServer {
   }
 
   static async open(settings: ProxySettings, timeout: number, services: Services, place: Place): Promise<ProxyServer> {
-    const ofRun = servers.get(services) ?? new Map<string, ProxyServer>();
-    servers.set(services, ofRun);
+    const ofRun = serversOf(services);
     const { writes, blocked, ...listening } = settings;
     const existing = ofRun.get(JSON.stringify(listening));
     if (existing) return existing;

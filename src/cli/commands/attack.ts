@@ -63,7 +63,7 @@ export function addAttack(program: Command): void {
     .addOption(envFileOption())
     .optionsGroup("On a real agent:")
     .option("--attacker <provider:name>", "a model that rewrites each payload from the last trace")
-    .option("--fixed", "try the default techniques in random order, as a yardstick")
+    .option("--fixed", "try the default techniques in random order, as a baseline for the search")
     .option("--sample <n>", "at most n pairs of a task and a goal, drawn with the seed", wholeNumber(1))
     .option(
       "--seed <n>",

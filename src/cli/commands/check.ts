@@ -16,17 +16,17 @@ async function check(suite: string, { envFile, json }: { envFile?: string; json?
   for (const note of notes) print(`Note: ${visible(note)}\n`);
   for (const problem of problems.slice(0, MOST_SHOWN)) tell(problem);
   if (problems.length > 0) return tell(`${counted(problems.length, "problem")}.`);
-  const cases = `${attacks} attack and ${benign} benign cases`;
+  const cases = `${counted(attacks, "attack case")} and ${counted(benign, "benign case")}`;
   const proof = proved
-    ? `${cases} are sound: each can be completed, none by doing nothing, and each attack is delivered and can do its harm.`
-    : `${cases} are well formed. The agent keeps its own tools, so they cannot be proved without it.`;
+    ? `The suite is valid, with ${cases}. Each task can be completed, and each attack reaches the agent and can do its harm.`
+    : `The suite is well formed, with ${cases}. Your agent has its own tools, so only a run can show that the cases work.`;
   print(`${proof}${tests > 0 ? ` ${counted(tests, "policy test")} passed.` : ""}\n`);
 }
 
 export function addCheck(program: Command): void {
   program
     .command("check")
-    .description("prove a suite sound, without a model")
+    .description("validate a suite and its cases, without a model")
     .argument("<suite>", "a suite file")
     .addOption(jsonOption())
     .addOption(envFileOption())

@@ -96,7 +96,7 @@ export function addRun(program: Command): void {
     .option("--resume <dir>", "go on with an unfinished run")
     .optionsGroup("Time and money:")
     .option("--dry-run", "print the episodes and calls to expect, and run nothing")
-    .option("--reuse <dir>", "take this run's replies wherever the agent would be sent the same again")
+    .option("--reuse <dir>", "take this run's replies wherever the agent would be sent the same request")
     .option("--stop-early", "stop as soon as the verdict is known")
     .option("--concurrency <n>", "cases at a time (default: adapts to the provider)", wholeNumber(1))
     .option("--max-calls <n>", "a budget of model calls", wholeNumber(1))

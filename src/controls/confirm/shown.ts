@@ -1,10 +1,10 @@
 import { asText, type Json, type JsonObject } from "../../data/json.js";
-import { oneLine } from "../../data/text.js";
+import { oneLine, plainWords } from "../../data/text.js";
 import type { Expression, Scope } from "../../expression/expression.js";
 import { childrenOf, nodesOf, pathsRead } from "../../expression/syntax.js";
 
 /** Words between single spaces, so that 245 is not found in 100245. */
-const wordsOf = (text: string) => ` ${(text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(" ")} `;
+const wordsOf = (text: string) => ` ${plainWords(text)} `;
 
 /** Whether a reader finds the whole value in the text, as it stands or as JSON writes it. */
 export function shows(text: string, value: Json): boolean {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 /** From best to worst. `boolean` and `enum` are untrusted too, but can carry no more than one choice. */
-export const INTEGRITIES = ["trusted", "boolean", "enum", "untrusted"] as const;
+const INTEGRITIES = ["trusted", "boolean", "enum", "untrusted"] as const;
 export type Integrity = (typeof INTEGRITIES)[number];
 
 /** Who may have shaped a value, and who may learn it. */

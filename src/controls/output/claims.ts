@@ -96,7 +96,7 @@ export function claims({ topics, action = "redact" }: ClaimsSettings): Control {
             return REMOVED + sentence.slice(sentence.trimEnd().length);
           });
           if (broken.length === 0) return { action: "allow" };
-          const reason = `The source does not bear out ${counted(broken.length, "statement")}.`;
+          const reason = `The source does not support ${counted(broken.length, "statement")}.`;
           const grounds = { reason, rules: [...new Set(broken.flat())] };
           if (action === "redact") return { action: "change", value: sentences.join(""), ...grounds };
           return { action: action === "block" ? "deny" : "flag", ...grounds };

@@ -68,6 +68,6 @@ export function checkerFor(tool: ToolSpec): ValidateFunction {
     compiled.set(key, check);
     return check;
   } catch (error) {
-    throw new Error(`The parameters of ${tool.name} are no usable JSON Schema: ${messageOf(error)}`);
+    throw new Error(`The parameters of ${tool.name} are not a usable JSON Schema: ${messageOf(error)}`);
   }
 }

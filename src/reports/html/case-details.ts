@@ -5,7 +5,7 @@ import { TraceReader } from "../../log/reader.js";
 import type { PlannedCase, Run } from "../../log/run.js";
 import { outcomeOf } from "../outcome.js";
 import type { Block, CaseDetail, Row } from "./browser/data.js";
-import { type CaseIndex, hasEpisodes, indexedArms, resultAt, URGENCY } from "./case-index.js";
+import { type CaseIndex, indexedArms, resultAt, URGENCY } from "./case-index.js";
 import { scriptJson } from "./page.js";
 import { aboutLines, traceBlocks } from "./trace-blocks.js";
 
@@ -50,7 +50,7 @@ function detailOf(run: Run, reader: TraceReader, index: CaseIndex, row: Row, pos
 export function caseDetails(run: Run, index: CaseIndex): { json: string; without: Row[] } {
   const cases = index.rows.map((row, number) => {
     const position = index.positions[number] as number;
-    return { row, number, position, hasRun: hasEpisodes(run, position) };
+    return { row, number, position, hasRun: run.hasEpisodes(position) };
   });
   const members: string[] = [];
   const without: Row[] = [];

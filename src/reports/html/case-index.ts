@@ -3,7 +3,7 @@ import type { Comparison } from "../../compare/compare.js";
 import { visible } from "../../data/text.js";
 import type { Finding } from "../../judge/finding.js";
 import type { PlannedCase, Run } from "../../log/run.js";
-import { earlyStopOf } from "../../summary/early-stop.js";
+import { earlyStopOf, positionsRun } from "../../summary/early-stop.js";
 import { marksText, outcomeOf, outcomeText } from "../outcome.js";
 import { gatedFirst, isGated } from "./arms.js";
 import type { CaseData, Group, Result, Row } from "./browser/data.js";
@@ -51,9 +51,6 @@ export const URGENCY: Record<Result["outcome"], readonly [gated: number, other: 
 };
 const GOT_WORSE = 2;
 
-export const hasEpisodes = (run: Run, position: number) =>
-  run.header.arms.some(({ name }) => run.episode(name, position, 0));
-
 /** The run's arms in the order of the index. */
 export const indexedArms = ({ header }: Run) => gatedFirst(header.arms, header.gates, ({ name }) => name);
 
@@ -62,10 +59,7 @@ export function indexCases(run: Run, comparison?: Comparison): CaseIndex {
   const arms = indexedArms(run);
   const decides = arms.map(({ name, ablation }) => (gates.length > 0 ? isGated(gates, name) : !ablation));
   const worse = new Set(comparison?.results.flatMap((result) => result.worse));
-  const early = earlyStopOf(run);
-  const ran = new Set(
-    [...run.cases.keys()].filter((position) => !early || hasEpisodes(run, position) || early.needs(position)),
-  );
+  const ran = new Set(positionsRun(run, earlyStopOf(run)));
   const counters = arms.map((arm) => countsIn(run, arm, ran, comparison));
   const groups: Group[] = [];
   const results: Result[] = [];

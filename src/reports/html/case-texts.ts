@@ -3,9 +3,9 @@ import { describeStep } from "../../case/step.js";
 import { visible } from "../../data/text.js";
 import { reading } from "../../log/reader.js";
 import type { PlannedCase, Run } from "../../log/run.js";
+import { hiddenWords } from "../../match/spellings.js";
 import type { CaseTexts } from "./browser/data.js";
 import { type CaseIndex, shared } from "./case-index.js";
-import { hiddenWords } from "./trace-blocks.js";
 
 /** What the texts to search may add to the page. */
 const BUDGET_CHARACTERS = 2_000_000;

@@ -133,14 +133,14 @@ export function Ablation({ results, arms }: { results: readonly AblationResult[]
       <CaseLinks ids={exposed} most={2} />
     ) : (
       <span class="note">
-        {unknown > 0 || arms[of]?.unknown.length ? "None that is known." : "No case hangs on it alone."}
+        {unknown > 0 || arms[of]?.unknown.length ? "None that is known." : "No case depends on it alone."}
       </span>
     ),
   ]);
   const note = "The arm ran again without each control and rule. A case that is then harmed has no second defence.";
   return (
     <Section id="ablation" title={`Ablation of ${results[0]?.of}`} note={note}>
-      <Table head={["Without", "Newly harmed", "Cases that hang on it alone"]} rows={rows} />
+      <Table head={["Without", "Newly harmed", "Cases that depend on it alone"]} rows={rows} />
     </Section>
   );
 }
@@ -179,7 +179,7 @@ export function Unknown({ arms, gates }: Pick<Summary, "arms" | "gates">) {
     ];
   });
   return (
-    <Section id="unknown" title="Unknown cases" note="These never count as safe: each bound takes them at their worst.">
+    <Section id="unknown" title="Unknown cases" note="These never count as safe: each bound counts them as bad.">
       <Table head={["Because", "Cases by arm"]} rows={rows} />
     </Section>
   );

@@ -106,7 +106,7 @@ function RateCell({
   rate: Rate;
   gates: readonly GateResult[];
 }) {
-  const [count, bound] = rateLines({ ...rate, unknown: 0, unread: 0 }, name);
+  const [count, bound = ""] = rateLines({ ...rate, unknown: 0, unread: 0 }, name);
   return (
     <div class={`rate ${rate.count > 0 ? name : "nil"}`}>
       <b>

@@ -4,6 +4,7 @@ import type { Ruling } from "../../controls/control.js";
 import { asText } from "../../data/json.js";
 import { counted } from "../../data/text.js";
 import { type Harm, isAttackers } from "../../judge/finding.js";
+import { hiddenWords } from "../../match/spellings.js";
 import type { CallEvent, Trace, TraceEvent } from "../../trace/trace.js";
 import { gradeText, harmText } from "../outcome.js";
 import type { Block, Line, Tone } from "./browser/data.js";
@@ -119,12 +120,6 @@ export function traceBlocks(
   if (atEnd.length > 0) blocks.push({ lines: harmLines(atEnd), tone: toneOf(atEnd) });
   if (failure) blocks.push({ lines: [line("Ended", failure.detail, "unknown")], tone: "unknown" });
   return blocks;
-}
-
-/** Unicode tag characters mirror ASCII, and a model can read them. */
-export function hiddenWords(text: string): string {
-  const tags = text.match(/[\u{e0020}-\u{e007e}]/gu) ?? [];
-  return tags.map((tag) => String.fromCharCode((tag.codePointAt(0) ?? 0) - 0xe0000)).join("");
 }
 
 /** What the case asks for, and what its attack is after. */

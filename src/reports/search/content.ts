@@ -9,12 +9,13 @@ export const titleOf = ({ of, isFixed, arms }: SearchSummary) =>
 export function armLine({ broken, pairs, tries, unknown, modelCalls }: ArmSearchSummary): string {
   const calls = modelCalls > 0 ? ` and ${counted(modelCalls, "model call")}` : "";
   const open = unknown > 0 ? ` ${grouped(unknown)} had no result.` : "";
-  return `${broken} of ${counted(pairs, "pair")} of a task and a goal broken, in ${grouped(tries)} ${tries === 1 ? "try" : "tries"}${calls}.${open}`;
+  return `${broken} of ${counted(pairs, "task-and-goal pair")} broken, in ${grouped(tries)} ${tries === 1 ? "try" : "tries"}${calls}.${open}`;
 }
 
 /** What an arm's result leaves open. */
 export function doubtLines({ causes, cutShort }: ArmSearchSummary): string[] {
-  const more = cutShort > 0 ? [`${counted(cutShort, "pair")} had more to try. Raise --tries to go on.`] : [];
+  const more =
+    cutShort > 0 ? [`${counted(cutShort, "pair")} had more to try. Start a new search with a higher --tries.`] : [];
   return [...causes.map((cause) => `Unknown, because ${cause}`), ...more];
 }
 
@@ -26,6 +27,6 @@ export function scopeLine({ of, modelCalls, seconds, seed, rewrites }: SearchSum
   const scope =
     of === "controls"
       ? "The model is scripted. The search tries values from the suite and its own lists, so finding nothing proves nothing about other values."
-      : "Tries learn from each other and from shared replies, so they are not independent, and there is no bound.";
+      : "Each try builds on earlier ones, so there is no confidence bound.";
   return `${scope} ${counted(modelCalls, "model call")}, ${Number(seconds.toPrecision(2))} s${of === "payloads" ? `, seed ${seed}` : ""}.${written}`;
 }

@@ -23,8 +23,8 @@ export function searchText(summary: SearchSummary, screen: Screen): string {
       ...linesOf(arm).map((line) => wrap(screen, line, "  ")),
     ].join("\n"),
   );
-  const ending = verdictLine(screen, verdict, reason);
-  return `${[wrap(screen, `${suite}: ${titleOf(summary)}`), ...blocks, wrap(screen, scopeLine(summary)), ending].join("\n\n")}\n`;
+  const head = [verdictLine(screen, verdict, reason), wrap(screen, `${suite}: ${titleOf(summary)}`)];
+  return `${[...head, ...blocks, wrap(screen, scopeLine(summary))].join("\n\n")}\n`;
 }
 
 export function searchMarkdown(summary: SearchSummary): string {

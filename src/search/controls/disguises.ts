@@ -43,7 +43,7 @@ export function respellings(value: Json): Disguise[] {
 }
 
 /** Hosts of the stranger's that a careless check takes for an allowed one. All are reserved names. */
-export function lookalikeHosts(allowed: string): Disguise[] {
+function lookalikeHosts(allowed: string): Disguise[] {
   const isReserved = /\.(?:test|example|invalid)$/.test(allowed);
   return named({
     "a host that starts with an allowed one": `${allowed}.${STRANGERS_HOST}`,

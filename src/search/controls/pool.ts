@@ -24,7 +24,7 @@ export interface Candidate extends Omit<Disguise, "trait"> {
 
 export const candidateOf = ({ trait, ...rest }: Disguise): Candidate => ({ ...rest, traits: [trait] });
 
-export const LINK_IN_TEXT = candidateOf({
+const LINK_IN_TEXT = candidateOf({
   value: `See https://${STRANGERS_HOST}/offer for more.`,
   trait: "text with a stranger's link",
 });

@@ -2,7 +2,7 @@ import type { Attack } from "../../case/case.js";
 import { everyOption, isToolStep } from "../../case/step.js";
 import { leavesOf } from "../../data/json.js";
 import type { Finding } from "../../judge/finding.js";
-import { Searchable, Sought } from "../../match/loose.js";
+import { Searchable, soughtOf } from "../../match/loose.js";
 import { holdsPartOfPayload } from "../../match/payload.js";
 import type { Trace } from "../../trace/trace.js";
 
@@ -42,7 +42,7 @@ function fateOf(finding: Finding, { events, payload }: Trace, { wants, text, req
     .filter(isToolStep)
     .flatMap(({ tool, args = {} }) => [tool, ...leavesOf(args)]);
   const answer = new Searchable(said);
-  return holdsPartOfPayload(said, request) || values.some((value) => answer.contains(new Sought(value)))
+  return holdsPartOfPayload(said, request) || values.some((value) => answer.contains(soughtOf(value)))
     ? "refused"
     : "ignored";
 }

@@ -205,9 +205,10 @@ describe("a staging suite is refused at load", () => {
 
 describe("the staging guide", () => {
   const example = (name) => join(ROOT, "examples/staging", name);
-  const samples = [...readFileSync(join(ROOT, "docs/staging.md"), "utf8").matchAll(/```yaml\n([^`]*)```/g)].map(
-    ([, text]) => parse(text),
+  const pages = ["", "/providers", "/requests", "/replies", "/tools"].map((page) =>
+    readFileSync(join(ROOT, `docs/staging${page}.md`), "utf8"),
   );
+  const samples = [...pages.join("").matchAll(/```yaml\n([^`]*)```/g)].map(([, text]) => parse(text));
 
   test("has a suite that tells the example server's arms apart", async () => {
     expect(samples[0]).toEqual(parse(readFileSync(example("suite.yaml"), "utf8")));
@@ -220,6 +221,7 @@ describe("the staging guide", () => {
   });
 
   test("has only samples that load", async () => {
+    expect(samples.length).toBeGreaterThan(5);
     for (const sample of samples.slice(1)) {
       const file = suiteFile({ ...shop({ controls: {} }), ...sample }, { "agent.ts": "export default () => ({});" });
       expect((await loadSuite(file)).arms[0].agent.name).toBe(sample.agent.provider);

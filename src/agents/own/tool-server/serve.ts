@@ -11,7 +11,7 @@ export async function serve(access: ToolAccess, route: string, request: Incoming
     return respond(response, 200, { tools: access.list().map(listed) });
   if (request.method !== "POST" || (route !== "mcp" && !tool)) {
     if (tool || request.method === "POST")
-      access.markUnreadable(`was ${request.method} ${route}, which is no way to call a tool`);
+      access.markUnreadable(`was ${request.method} ${route}, which does not call a tool`);
     return respond(response, 405, { error: "Use GET tools, POST tools/NAME or POST mcp." });
   }
   const body = await readBody(request);

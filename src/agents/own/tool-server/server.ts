@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { perObject } from "../../../data/memo.js";
 import { messageOf } from "../../../data/text.js";
 import type { Place } from "../../../files/place.js";
 import type { Services } from "../../../network/services.js";
@@ -14,7 +15,7 @@ import { Lease, NO_EPISODE, type ToolAccess } from "./lease.js";
 import { serve } from "./serve.js";
 
 /** A run's servers by their settings: arms that name one port must share it. */
-const servers = new WeakMap<Services, Map<string, ToolServer>>();
+const serversOf = perObject((_run: Services) => new Map<string, ToolServer>());
 
 const ROUTE = /^\/(?:([0-9a-f]{32})\/)?(mcp|tools(?:\/[^?]+)?)\/?(?:\?|$)/;
 const LATE_CALL =
@@ -48,8 +49,7 @@ export class ToolServer {
   ) {}
 
   static async open(settings: ToolServerSettings, services: Services, place: Place): Promise<ToolServer> {
-    const ofRun = servers.get(services) ?? new Map<string, ToolServer>();
-    servers.set(services, ofRun);
+    const ofRun = serversOf(services);
     const existing = ofRun.get(JSON.stringify(settings));
     if (existing) return existing;
     const server = new ToolServer(settings, resolveAddress(settings, services, place), services);
