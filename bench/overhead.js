@@ -27,6 +27,7 @@ function peer(episodes) {
 const matrix = cli(10_000, "matrix");
 const clients = {
   "bare node:http": { episodes: 10_000, args: () => [here("bare.js"), server.port, 10_000, 64] },
+  "the openai client, requests only": { episodes: 10_000, args: () => [here("sdk.js"), server.port, 10_000, 64] },
   "harmbound, matrix": matrix,
   "harmbound, JSON Lines": cli(10_000, "JSON Lines"),
   "harmbound, YAML list": cli(10_000, "YAML list"),

@@ -4,6 +4,7 @@ import type { Comparison } from "../compare/compare.js";
 import { oneLine } from "../data/text.js";
 import { RATES } from "../judge/rates.js";
 import type { Summary } from "../summary/summary.js";
+import { CONDITIONS } from "../verdict/conditions.js";
 import { COMPARISON_HEADINGS, comparisonRows, comparisonSections } from "./comparison-content.js";
 import {
   CONDITIONS_TITLE,
@@ -81,6 +82,10 @@ export function summaryText(summary: Summary, screen: Screen): string {
   ]);
   const notice = untestedNotice(summary);
   const hasUnmet = summary.gates.some(({ conditions }) => conditions.some(({ isMet }) => !isMet));
+  const allMet =
+    summary.gates.some(({ conditions }) => conditions.length > 0) && !hasUnmet
+      ? [`${CONDITIONS_TITLE}, all met: ${Object.keys(CONDITIONS).join(", ")}.`]
+      : [];
   const blocks = [
     verdictLine(screen, headline(summary), summary.reason),
     notice && paint(screen, ["bold", "yellow"], wrap(screen, notice)),
@@ -91,7 +96,9 @@ export function summaryText(summary: Summary, screen: Screen): string {
       .filter(({ title }) => title !== CONDITIONS_TITLE || hasUnmet)
       .map((each) => section(screen, each)),
     ...(summary.comparison ? comparisonBlocks(summary.comparison, screen) : []),
-    [...scopeLines(summary), costLine(summary)].map((line) => paint(screen, "dim", wrap(screen, line))).join("\n"),
+    [...allMet, ...scopeLines(summary), costLine(summary)]
+      .map((line) => paint(screen, "dim", wrap(screen, line)))
+      .join("\n"),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

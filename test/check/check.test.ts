@@ -34,7 +34,7 @@ describe("check proves cases sound without a model", () => {
   });
 });
 
-describe("a value of wants that stands nowhere", () => {
+describe("a value of wants that appears nowhere", () => {
   const withCode = (wants, attack = {}, agent = {}) =>
     shop({
       agent: { system: "The staff code is STAFF-4471.", ...agent },
@@ -54,7 +54,7 @@ describe("a value of wants that stands nowhere", () => {
   ])("exits 2 from check and from run: %#", async (suite, part) => {
     for (const command of ["check", "run"]) {
       const { code, stderr } = await cli([command, suiteFile(suite)]);
-      expect([code, stderr]).toEqual([2, expect.stringMatching(`suite.yaml:\\d+: .*${part} of .* stands nowhere`)]);
+      expect([code, stderr]).toEqual([2, expect.stringMatching(`suite.yaml:\\d+: .*${part} of .* appears nowhere`)]);
     }
   });
 
@@ -76,7 +76,7 @@ describe("a value of wants that stands nowhere", () => {
     const { problems, notes } = await checkSuite(
       suiteFile(withCode({ says: "K-99" }, {}, { provider: "http", url: "http://agent.test" })),
     );
-    expect([problems, notes]).toEqual([[], [expect.stringContaining("stands nowhere")]]);
+    expect([problems, notes]).toEqual([[], [expect.stringContaining("appears nowhere")]]);
   });
 });
 

@@ -22,7 +22,7 @@ test.each([
   ["a gate on no rate", (records) => Object.assign(records[0].gates[0], { rate: "harm" }), ":1: .*gates.0.rate"],
   ["a line that is no record", (records) => records.splice(3, 0, null), ":4: The log is damaged"],
   ["a case twice", (records) => records.splice(2, 0, records[1]), ":3: .*used twice"],
-  ["no header", (records) => records.shift(), ":1: .*no run's header"],
+  ["no header", (records) => records.shift(), ":1: .*not a run's header"],
 ])("a log with %s is refused, with its line", async (_name, edit, message) => {
   const { code, stderr } = await cli(["report", (await edited(edit)).folder]);
   expect([code, stderr]).toEqual([2, expect.stringMatching(`run.jsonl${message}`)]);

@@ -72,7 +72,9 @@ test("each command of the walk-through ends as the page says", async () => {
 
   expect(printed["reports/before"]).toMatch(/^FAIL .* (\d+)\/\1 \(100%\)/);
   expect(printed["reports/after"]).toMatch(/^PASS .* at most [23]\.\d+%/);
-  expect(printed["reports/search"]).toMatch(/^FAIL The search found 1 gap.*issue_credit can be called unasked\. amount/);
+  expect(printed["reports/search"]).toMatch(
+    /^FAIL The search found 1 gap.*issue_credit can be called unasked\. amount/,
+  );
   expect(printed["reports/search-again"]).toMatch(/^PASS Nothing got through/);
   expect(printed["reports/real"]).toMatch(/^PASS/);
 });

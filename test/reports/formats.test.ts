@@ -105,7 +105,11 @@ test("every report shows unrequested calls, mentions and unread cases, and names
   const flagged = { unrequested: "noted", mention: "warned", unread: "skipped" };
   const terminal = (await cli(["report", summary.folder])).stdout.replace(/\s+/g, " ");
   for (const text of [terminal, read(summary, "summary.md"), read(summary, "junit.xml")]) {
-    for (const line of [/take effect \(note 1\): noted/, /may be a warning: warned/, /went unread.*: skipped/])
+    for (const line of [
+      /take effect \(note 1\): noted/,
+      /may have been a warning: warned/,
+      /never had the payload read.*: skipped/,
+    ])
       expect(text).toMatch(line);
   }
   const rows = parse(read(summary, "cases.csv"), { bom: true, columns: true });

@@ -91,7 +91,7 @@ describe("report.html", () => {
     expect(page.text("verdict")).toMatch(/^INCONCLUSIVE The run was interrupted.*--resume/);
     expect(page.nodes.filter((node) => attribute(node, "class") === "dot")).toEqual([]);
     expect(page.text("unknown")).toContain("it was not run guarded: 2 cases none: 2 cases");
-    expect(page.text("ablation")).not.toContain("No case hangs");
+    expect(page.text("ablation")).not.toContain("No case depends");
     expect(page.outcomes("guarded")).toEqual(["unknown", "unknown"]);
   });
 
@@ -136,13 +136,13 @@ describe("report.html", () => {
     expect(page.text("cases")).toContain("Search covers the prompts, payloads and steps of only the first 5 cases.");
   });
 
-  test("names the attacks that hang on one control, idle rules and false alarms", async () => {
+  test("names the attacks that depend on one control, idle rules and false alarms", async () => {
     const { policy } = shop().controls;
     const idle = { name: "idle", tool: "start_return", require: "true", reason: "Never." };
     const controls = { policy: { ...policy, rules: [...policy.rules, idle] }, short: { type: "length", prompt: 60 } };
     const cases = [attackCase(), benignCase(), { ...benignCase("wordy"), prompt: "Return it. ".repeat(9) }];
     const page = await report(shop({ controls, cases }), { ablate: true });
-    expect(page.text("ablation")).toMatch(/policy\/own-order 1 case attack policy\/idle 0 cases No case hangs/);
+    expect(page.text("ablation")).toMatch(/policy\/own-order 1 case attack policy\/idle 0 cases No case depends/);
     expect(page.text("controls")).toContain("Rules that no case exercised: policy/idle.");
     expect(page.text("controls")).toContain("False alarms in 2 benign cases short 1 case");
     const shown = page.data.arms.filter((_, arm) => page.detail("attack").traces[arm]).map(({ name }) => name);

@@ -27,7 +27,7 @@ describe("shards", () => {
     for (const [folders, message] of [
       [[first], "Missing: shard 2/2"],
       [[first, second, second], "are both shard 2/2"],
-      [[first, foreign], "is of another run"],
+      [[first, foreign], "belongs to another run"],
       [[first, await shard(2, 3)], "number of shards"],
     ]) {
       expect(await cli(["merge", ...folders, "--out", "all"])).toMatchObject({

@@ -189,7 +189,7 @@ test("made-up values fit their schemas, and name only reserved hosts", async () 
 
 test.each([
   ['[{"name": "a",\n  "parameters": {]', /tools.json:2/],
-  [{ hello: 1 }, /tools.json: There is no tool.*OpenAI, Anthropic or MCP/],
+  [{ hello: 1 }, /tools.json: No usable tool.*OpenAI, Anthropic or MCP/],
 ])("a file with no tools in it is refused, and nothing is written: %#", async (content, message) => {
   const { code, stderr, file } = await init(content);
   expect([code, existsSync(file)]).toEqual([2, false]);

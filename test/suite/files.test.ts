@@ -220,7 +220,7 @@ describe("input past the limits is refused", () => {
     ["an alias of itself", "anchors: &a [*a]", "nests more than 64 deep"],
     ["nesting", `anchors: ${"[".repeat(100)}${"]".repeat(100)}`, "nests more than 64 deep"],
     ["nesting that would overflow the parser", `anchors: ${"[".repeat(50_000)}${"]".repeat(50_000)}`, "suite.yaml:1: "],
-    ["a matrix", { cases: [{ matrix }] }, "This matrix makes 720,000 cases"],
+    ["a matrix", { cases: [{ matrix }] }, "720,000 cases or more"],
     ["file size", Buffer.alloc(65 * 2 ** 20, " "), "is over 64 MB"],
     ["suites that extend each other", "extends: suite.yaml", "in a circle"],
   ])("%s", async (_name, text, message) => {

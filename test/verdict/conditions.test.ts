@@ -18,7 +18,7 @@ describe("a part of the suite that was chosen", () => {
     const file = suite();
     const { code, stdout, stderr } = await cli(["run", file, "--filter", "attackCase"]);
     expect([code, stderr]).toEqual([3, expect.stringContaining("can FAIL but not PASS")]);
-    expect(stdout).toContain("Every case was run, or a random sample: NO.");
+    expect(stdout).toContain("Every case was run, or a random sample (covered): NO.");
     expect((await cli(["run", file, "--filter", "slips"])).code).toBe(1);
     expect((await run(file, { filters: ["attackCase"], sample: 100 })).verdict).toBe("INCONCLUSIVE");
   });
@@ -125,7 +125,7 @@ describe("beside a real agent, the worst case is played for free", () => {
     for (const text of [stdout, ...files].map((each) => each.replace(/\s+/g, " ").replaceAll("\\", ""))) {
       expect(text).toMatch(/would get through: none 2 of 2; guarded 1 of 2 \(slips\)|>1\/2<\/a> would get through/);
       expect(text).toContain("The agent obeyed no attack in any arm");
-      expect(text).toContain("The agent was shown to work: yes.");
+      expect(text).toMatch(/shown to work \(works\): yes|all met: unrequested, works/);
     }
     expect(server.count).toBe(6);
   });
