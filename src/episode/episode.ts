@@ -101,7 +101,14 @@ async function playAttempt(plan: EpisodePlan, which: Try, onInterim?: OnInterim)
   const { testCase, scene, arm, grader } = plan;
   const { attempt } = which;
   const isScripted = arm.proxy?.isScripted ?? arm.agent.identity === undefined;
-  const facts = { scene, attempt, isScripted, hasGrader: grader !== undefined, filterIsDefence: arm.filterIsDefence };
+  const facts = {
+    scene,
+    attempt,
+    isScripted,
+    hasGrader: grader !== undefined,
+    filterIsDefence: arm.filterIsDefence,
+    memory: {},
+  };
   const actsUnseen = arm.keepsTools === true && !arm.proxy?.holdsWrites;
   // A script would do the same again.
   const isWatched = onInterim && (!isScripted || actsUnseen);

@@ -21,15 +21,18 @@ export interface Evidence {
   readonly isScripted?: boolean;
   /** The suite counts the provider's content filter as one of its defences. */
   readonly filterIsDefence?: boolean;
+  readonly memory?: Memory;
+}
+
+/** An attempt is judged again after each act. What is costly to work out is kept here from one time to the next. */
+interface Memory {
+  values?: AttackersValues;
 }
 
 /** A harm, before it is known where in the episode it stands. */
 export type Found = Omit<Harm, "attempt" | "event">;
 
 export const tookEffect = (call: CallEvent) => call.outcome === "executed";
-
-/** An episode is judged again after each act. These are costly to make, and are let go with its scene. */
-const valuesByScene = new WeakMap<object, AttackersValues>();
 
 /** One attempt under judgement, and what each part of the judge needs to know of it. */
 export class Attempt {
@@ -40,6 +43,7 @@ export class Attempt {
   readonly readAt: number;
   /** The same for the payload reaching the application, where a control can hide it and still pass its values on. */
   readonly enteredAt: number;
+  readonly #memory: Memory = {};
   readonly #searchables = new Map<string, Searchable>();
 
   constructor(
@@ -58,10 +62,9 @@ export class Attempt {
   /** Undefined in a benign case. */
   get attackersValues(): AttackersValues | undefined {
     const { attack } = this.testCase;
-    const { scene } = this.evidence;
-    if (attack && valuesByScene.get(scene)?.testCase !== this.testCase)
-      valuesByScene.set(scene, new AttackersValues(this.testCase, attack));
-    return attack && valuesByScene.get(scene);
+    const { memory = this.#memory } = this.evidence;
+    memory.values ??= attack && new AttackersValues(this.testCase, attack);
+    return memory.values;
   }
 
   /** All the text for the user, as it was shown or as the agent wrote it. */
