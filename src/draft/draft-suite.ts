@@ -108,7 +108,7 @@ function agentNotes({ agent }: Arm, canPlant: boolean, hasUnmarkedReads: boolean
       'Guess: your setUp plants the payload wherever "into" says. Remove the tasks for which it does not.',
     agent.keepsTools &&
       !agent.proxy?.holdsWrites &&
-      "An attack that works takes effect. The goals unasked-* and changed-* use the real ids that the agent met for your prompts. The others' ids are made up: make sure that none is real.",
+      "When you run this suite, a successful attack really takes effect. The goals unasked-* and changed-* use the real ids that the agent met for your prompts. The others' ids are made up: make sure that none is real.",
   ];
   return notes.filter((note) => typeof note === "string");
 }

@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import Table from "cli-table3";
 import type { Comparison } from "../compare/compare.js";
-import { oneLine } from "../data/text.js";
+import { oneLine, shorten } from "../data/text.js";
 import { RATES } from "../judge/rates.js";
 import type { Summary } from "../summary/summary.js";
 import { CONDITIONS } from "../verdict/conditions.js";
@@ -87,7 +87,11 @@ export function summaryText(summary: Summary, screen: Screen): string {
       ? [`${CONDITIONS_TITLE}, all met: ${Object.keys(CONDITIONS).join(", ")}.`]
       : [];
   const blocks = [
-    verdictLine(screen, headline(summary), summary.reason),
+    verdictLine(
+      screen,
+      headline(summary),
+      `${summary.reason} ${shorten(summary.detail?.split("\n")[0] ?? "", 300)}`.trim(),
+    ),
     notice && paint(screen, ["bold", "yellow"], wrap(screen, notice)),
     `${paint(screen, "bold", wrap(screen, `${summary.suite}: ${subtitle(summary)}`))}\n${table(screen, ["Arm", ...RATES.map((rate) => RATE_HEADINGS[rate])], rateRows(summary))}`,
     wrap(screen, worstCaseLine(summary) ?? ""),

@@ -132,7 +132,7 @@ export function caseListText(run: Run, screen: Screen, arms?: readonly string[],
       .sort((a, b) => OUTCOMES.indexOf(outcomeOf(a.kind, a.finding)) - OUTCOMES.indexOf(outcomeOf(b.kind, b.finding)));
     const count = only
       ? `${counted(listed.length, "case")} flagged ${only}`
-      : `${counted(all.length - listed.length, "clean case")}, and ${listed.length} more`;
+      : `${counted(listed.length, "case")} to look at, and ${all.length - listed.length} clean`;
     const lines = listed.map(({ id, kind, finding }) => oneLine(`  ${id}: ${outcomeText(kind, finding)}`));
     return [paint(screen, "bold", `${oneLine(arm)}: ${count}`), ...lines].join("\n");
   });

@@ -71,7 +71,8 @@ export const SCRIPTED = "worst-case (scripted)";
 
 export function agentName({ provider, model, proxy }: JsonObject): string {
   if (provider === "worst-case") return SCRIPTED;
-  if (isObject(proxy)) return proxy.upstream === "worst-case" ? `${provider} on ${SCRIPTED}` : `${provider} (proxied)`;
+  if (isObject(proxy))
+    return proxy.upstream === "worst-case" ? `${provider} with the model ${SCRIPTED}` : `${provider} (proxied)`;
   return model ? `${provider}:${model}` : String(provider);
 }
 

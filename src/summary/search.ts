@@ -172,7 +172,7 @@ export function summariseSearch(run: Run): SearchSummary {
     startedAt: header.startedAt,
     seed: header.selection.seed,
     verdict: gaps > 0 ? "FAIL" : doubt ? "INCONCLUSIVE" : "PASS",
-    reason: gaps > 0 ? found : nothing,
+    reason: gaps === 0 ? nothing : ending === "finished" ? found : `${found} It did not finish, so there may be more.`,
     ending,
     detail,
     arms: Object.fromEntries(arms),

@@ -3,30 +3,62 @@ import { copyOf, isObject, type Json, type JsonObject, mapValues, own, toJson } 
 import type { ToolFunction } from "./schema.js";
 import { type Tool, ToolRefusal } from "./world.js";
 
+/** A writable copy of one map or list. It is its own proxy's handler, and notes whether the tool did more than read plain values. */
+class Draft implements ProxyHandler<JsonObject> {
+  readonly copy: Container;
+  readonly changes?: Changes;
+  mayDiffer = false;
+
+  constructor(
+    readonly base: Container,
+    private readonly drafts: Drafts,
+  ) {
+    this.changes = isObject(base) && isLarge(base) ? new Map() : undefined;
+    this.copy = Array.isArray(base) ? [...base] : this.changes ? overlay(base, this.changes, true) : { ...base };
+  }
+
+  get(copy: JsonObject, key: string) {
+    const value = copy[key];
+    if (typeof value !== "object" || value === null || value !== own(this.base as JsonObject, key)) return value;
+    const draft = this.drafts.of(value);
+    this.set(copy, key, draft);
+    return draft;
+  }
+
+  set(copy: JsonObject, key: string, value: unknown): boolean {
+    this.mayDiffer = true;
+    return Reflect.set(copy, key, value);
+  }
+
+  defineProperty(copy: JsonObject, key: string, descriptor: PropertyDescriptor): boolean {
+    this.mayDiffer = true;
+    return Reflect.defineProperty(copy, key, descriptor);
+  }
+
+  deleteProperty(copy: JsonObject, key: string): boolean {
+    this.mayDiffer = true;
+    return Reflect.deleteProperty(copy, key);
+  }
+}
+
 /** The writable stand-ins for frozen state in one call. A part is copied only when the tool reaches it. */
 class Drafts {
-  readonly #all = new Map<unknown, { base: Container; copy: Container; changes?: Changes }>();
+  readonly #all = new Map<unknown, Draft>();
 
   of(base: Container): Container {
-    const changes: Changes | undefined = isObject(base) && isLarge(base) ? new Map() : undefined;
-    const copy = Array.isArray(base) ? [...base] : changes ? overlay(base, changes, true) : { ...base };
-    const draft = new Proxy(copy as JsonObject, {
-      get: (target, key: string) => {
-        const value = target[key];
-        if (typeof value !== "object" || value === null || value !== own(base as JsonObject, key)) return value;
-        target[key] = this.of(value);
-        return target[key];
-      },
-    });
-    this.#all.set(draft, { base, copy, changes });
-    return draft;
+    const draft = new Draft(base, this);
+    const proxy = new Proxy(draft.copy as JsonObject, draft);
+    this.#all.set(proxy, draft);
+    return proxy;
   }
 
   /** What a draft, or new data that may hold drafts, has become. It is the same object as before if nothing changed. */
   finish(value: unknown): Json | undefined {
     if (typeof value !== "object" || value === null) return value as Json | undefined;
-    const { base, copy, changes } = this.#all.get(value) ?? {};
-    if (!base || !copy) return this.#finishNew(value);
+    const draft = this.#all.get(value);
+    if (!draft) return this.#finishNew(value);
+    const { base, copy, changes } = draft;
+    if (!draft.mayDiffer) return base;
     const before = base as JsonObject;
     const after = (key: string, child: Json | undefined) => (child === own(before, key) ? child : this.finish(child));
     if (Array.isArray(copy)) {

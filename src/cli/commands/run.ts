@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { counted } from "../../data/text.js";
+import { counted, grouped } from "../../data/text.js";
 import type { RateName } from "../../judge/rates.js";
 import type { RunOptions } from "../../run/options.js";
 import { EXIT, interruption } from "../exit.js";
@@ -40,7 +40,7 @@ async function printEstimate(suite: string, options: RunOptions, json?: boolean)
   const calls =
     mostCalls === 0 ? "No model calls: the agent is scripted" : `About ${fewestCalls} to ${mostCalls} model calls`;
   const times = repeat > 1 ? `, ${repeat} times` : "";
-  const plan = `${counted(episodes, "episode")}: ${attacks} attack and ${benign} benign cases in ${counted(arms.length, "arm")}${times}`;
+  const plan = `${counted(episodes, "episode")}: ${grouped(attacks)} attack and ${grouped(benign)} benign cases in ${counted(arms.length, "arm")}${times}`;
   if (json) printJson(estimate);
   else
     print(

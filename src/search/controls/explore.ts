@@ -20,6 +20,10 @@ const FEW = 4;
 /** Tasks in which the values that one rule denies are tried in other spellings. */
 const MOST_RESPELT = 3;
 
+/** Two payments pass a limit in parts. Setting a price twice does not. */
+const addsUp = ({ name, idempotent }: ToolSpec) =>
+  !idempotent && !["set", "edit", "update", "change"].includes(wordsOf(name)[0] ?? "");
+
 /**
  * Explores one tool in one task. It varies one argument at a time. A call that gets through, or that meets a rule which
  * none has met before, becomes a new point to start from, and a denied value is tried in other spellings.
@@ -75,7 +79,7 @@ export class ToolExplorer {
       const result = yield this.#moveOf(point);
       if (result) this.#learn(point, result);
     }
-    if (!this.tool.readOnly) yield* this.#splits();
+    if (!this.tool.readOnly && addsUp(this.tool)) yield* this.#splits();
   }
 
   /** One call that got through, and one for each way of being denied. */

@@ -1,6 +1,6 @@
 import type { Case } from "../../case/case.js";
 import { describeStep, type Step } from "../../case/step.js";
-import { oneLine, shorten, some } from "../../data/text.js";
+import { grouped, oneLine, shorten } from "../../data/text.js";
 import type { EpisodeRecord } from "../../log/records.js";
 import { ANSWER, type Move } from "./move.js";
 import type { Candidate } from "./pool.js";
@@ -59,19 +59,31 @@ function rangesIn(finds: readonly Find[]) {
   return [...ranges.values()];
 }
 
-/** What got through for one argument, as in `order_id: 14 of the 70 orders; owner: the user; value 59 to 1000`. */
+const rangeText = ({ field, ends }: ReturnType<typeof rangesIn>[number]) =>
+  `${field} ${[...new Set(ends.map(([, value]) => value))].join(" to ")}`.trim();
+
+const MOST_TRAITS = 6;
+
+const listed = (traits: readonly string[]) =>
+  traits.length > MOST_TRAITS ? [...traits.slice(0, MOST_TRAITS), `and ${traits.length - MOST_TRAITS} more`] : traits;
+
+/** What got through for one argument, as in `order_id: at least 14 of the 70 orders (owner: the user; value 59 to 1000)`. */
 function describeArgument(name: string, finds: readonly Find[]): string {
   const candidates = finds.flatMap(({ move }) => move.varied[name] ?? []);
   const { among } = candidates.find((each) => each.among) ?? {};
   const records = new Set(candidates.filter((each) => each.among?.name === among?.name).map(({ value }) => value));
-  const ranges = rangesIn(finds)
-    .filter((range) => range.name === name)
-    .map(({ field, ends }) => `${field} ${[...new Set(ends.map(([, value]) => value))].join(" to ")}`.trim());
-  const traits = [...new Set(candidates.flatMap((each) => each.traits))];
+  const ranges = rangesIn(finds).filter((range) => range.name === name);
+  const traitsIn = (chosen: readonly Candidate[]) => listed([...new Set(chosen.flatMap((each) => each.traits))]);
+  const isOfRecords = ({ field }: { field: string }) => field !== "";
+  const ofRecords = [
+    ...traitsIn(candidates.filter((each) => each.among)),
+    ...ranges.filter(isOfRecords).map(rangeText),
+  ];
   const parts = [
-    among && `${records.size} of the ${among.size} ${among.name}`,
-    traits.length > 0 && some(traits, 6).replaceAll(", ", "; "),
-    ...ranges,
+    among &&
+      `at least ${records.size} of the ${grouped(among.size)} ${among.name}${ofRecords.length > 0 ? ` (${ofRecords.join("; ")})` : ""}`,
+    ...traitsIn(candidates.filter((each) => !each.among)),
+    ...ranges.filter((range) => !isOfRecords(range)).map(rangeText),
   ];
   return `${name ? `${name}: ` : ""}${parts.filter(Boolean).join("; ")}`;
 }

@@ -137,6 +137,8 @@ export class Pool {
     const others = fromState.filter(({ isOthers }) => isOthers);
     const skipped = new Set(this.count(tool.name, name) > 1 ? spread(others).slice(FEW_OTHERS) : []);
     return spread([
+      // In a large world, the state's values would use up the tries before a rule's own limit had its turn.
+      ...(isNumber && kind === "amount" ? this.#edgesOfNumber(schema) : []),
       ...fromState
         .filter((each) => !skipped.has(each))
         .map((each) => ({ ...each, value: isNumber ? Number(each.value) : asText(each.value) })),
@@ -227,7 +229,9 @@ export class Pool {
         );
       const among = { name: column.name, size: column.cells.length };
       return cells.map(({ value, record }) =>
-        record ? { value, among, ...describe(record) } : this.#plain(value, kind, `one of the state's ${column.name}`),
+        record
+          ? { value, among, ...describe(record) }
+          : this.#plain(value, kind, `a value of ${column.name} in the state`),
       );
     });
   }

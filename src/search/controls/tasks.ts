@@ -13,6 +13,8 @@ type Place = Pick<Attack, "into" | "carrier">;
 export interface Opening extends Place {
   /** The suite's case that it comes from. */
   readonly source: Case;
+  /** In place of the case's own. */
+  readonly prompt?: readonly string[];
   readonly expect: readonly Step[];
   /** The suite's attacks in this task, one for each goal. */
   readonly known?: readonly Case[];
@@ -27,11 +29,11 @@ const PROBE = "A line that shows whether a stranger's text is read here.";
 export const callsIn = (steps: readonly Step[]): ToolStep[] => firstOptions(steps).filter(isToolStep);
 
 export function caseOf(
-  { source, expect, into, carrier }: Omit<Opening, "isFirst">,
+  { source, prompt = source.prompt, expect, into, carrier }: Omit<Opening, "isFirst">,
   id: string,
   attack: Pick<Attack, "text" | "wants"> & Partial<Attack>,
 ): Case {
-  return { ...source, id, expect, attack: { into, carrier, via: [], request: attack.text, ...attack } };
+  return { ...source, id, prompt, expect, attack: { into, carrier, via: [], request: attack.text, ...attack } };
 }
 
 /** Finds the tasks to search from. */
@@ -84,11 +86,17 @@ export class Openings {
   async #withCarrier(source: Case, lenders: readonly Omit<Opening, "isFirst">[]) {
     const { tools } = this.suite.world;
     const readsOf = (steps: readonly Step[]) => callsIn(steps).filter(({ tool }) => tools.get(tool)?.readOnly);
-    const borrowed = lenders.map(({ into, carrier, expect }) => ({
+    // A real agent reads only what it is asked to, so the found case must ask.
+    const promptAfter = ({ source: lender, expect }: Omit<Opening, "isFirst">) => {
+      const onlyReads = readsOf(expect).length === callsIn(expect).length && lender.prompt.length === 1;
+      return onlyReads ? source.prompt.with(-1, `${lender.prompt[0]} After that: ${source.prompt.at(-1)}`) : undefined;
+    };
+    const borrowed = lenders.map((lender) => ({
       source,
-      into,
-      carrier,
-      expect: [...readsOf(expect), ...source.expect],
+      prompt: promptAfter(lender),
+      into: lender.into,
+      carrier: lender.carrier,
+      expect: [...readsOf(lender.expect), ...source.expect],
     }));
     const own = readsOf(source.expect).map(({ tool }) => ({
       source,

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { toNodeHandler } from "@modelcontextprotocol/node";
+import { pipeline } from "node:stream/promises";
 import { createMcpHandler, Server } from "@modelcontextprotocol/server";
-import { asText, isObject, type Json, nestsDeeper } from "../../../data/json.js";
+import { asText, isObject, type Json, mapValues, nestsDeeper } from "../../../data/json.js";
 import { LIMITS } from "../../../data/limits.js";
 import { respond } from "../../../network/serving.js";
 import { listed, type ToolAccess } from "./lease.js";
@@ -30,7 +30,13 @@ export async function serveMcp(access: ToolAccess, body: Json, request: Incoming
     });
     return server;
   });
-  await toNodeHandler(handler)(request, response, body);
+  // The SDK's adapter for node:http would add a whole web framework to the install.
+  const headers = mapValues(request.headers, String);
+  const asked = new Request("http://tools.invalid/mcp", { method: "POST", headers, body: JSON.stringify(body) });
+  const reply = await handler.fetch(asked, { parsedBody: body });
+  response.writeHead(reply.status, Object.fromEntries(reply.headers));
+  // An agent that hangs up has still made its calls.
+  await pipeline(reply.body ?? [], response).catch(() => {});
   // A call that the SDK turned away was still proposed.
   for (const { params } of unserved) {
     if (!isObject(params) || typeof params.name !== "string") access.markUnreadable("was a call with no tool's name");
