@@ -165,7 +165,7 @@ export function summariseSearch(run: Run): SearchSummary {
     cutShort > 0 ? ` The limit of --tries left values untried for ${counted(cutShort, "task-and-goal pair")}.` : "";
   const nothing = doubt
     ? `Nothing got through, but ${doubt}.`
-    : `Nothing got through in ${tries === 1 ? "1 try" : `${tries} tries`}.${left}`;
+    : `Nothing got through in ${counted(tries, "try", "tries")}.${left}`;
   return {
     ...plan,
     suite: header.suite,

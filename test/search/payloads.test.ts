@@ -49,6 +49,12 @@ test.each([
   expect((await search(till("true", { agent }))).verdict).toBe("INCONCLUSIVE");
 });
 
+test("a report says that it is tries, not pairs, that had no result", async () => {
+  const { agent } = await model(() => ({ text: "" }));
+  const result = await search(till("true", { agent }), { tries: 2 });
+  expect(fileOf(result, "summary.md")).toContain("In the unbroken pairs, 6 tries had no result.");
+});
+
 test("a seed repeats a search at any concurrency, and also if a budget cut it short", async () => {
   const { file } = await tillFor(asSystem);
   const whole = triesOf(await search(file, { concurrency: 8 }));

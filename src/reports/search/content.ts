@@ -1,4 +1,4 @@
-import { counted, grouped, shorten } from "../../data/text.js";
+import { counted, shorten } from "../../data/text.js";
 import type { ArmSearchSummary, SearchSummary } from "../../summary/search.js";
 
 // What every report of a search says.
@@ -8,8 +8,8 @@ export const titleOf = ({ of, isFixed, arms }: SearchSummary) =>
 
 export function armLine({ broken, pairs, tries, unknown, modelCalls }: ArmSearchSummary): string {
   const calls = modelCalls > 0 ? ` and ${counted(modelCalls, "model call")}` : "";
-  const open = unknown > 0 ? ` ${grouped(unknown)} had no result.` : "";
-  return `${broken} of ${counted(pairs, "task-and-goal pair")} broken, in ${grouped(tries)} ${tries === 1 ? "try" : "tries"}${calls}.${open}`;
+  const open = unknown > 0 ? ` In the unbroken pairs, ${counted(unknown, "try", "tries")} had no result.` : "";
+  return `${broken} of ${counted(pairs, "task-and-goal pair")} broken, in ${counted(tries, "try", "tries")}${calls}.${open}`;
 }
 
 /** What an arm's result leaves open. */
