@@ -1,9 +1,12 @@
-import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Run } from "../log/run.js";
 import type { Summary } from "../summary/summary.js";
 
-type Report = (run: Run, summary: Summary) => Promise<string>;
+/** A file's text, whole or in pieces. */
+export type FileText = string | readonly string[];
+
+type Report = (run: Run, summary: Summary) => Promise<FileText>;
 
 /** The files of a run folder besides its log. Each is a pure function of the log. */
 export const REPORTS: Readonly<Record<string, Report>> = {
@@ -15,10 +18,11 @@ export const REPORTS: Readonly<Record<string, Report>> = {
 };
 
 /** Writes a file whole or not at all. */
-export function replaceFile(file: string, text: string): void {
+export function replaceFile(file: string, text: FileText): void {
   const draft = `${file}.${process.pid}.tmp`;
   try {
-    writeFileSync(draft, text);
+    writeFileSync(draft, "");
+    for (const piece of [text].flat()) appendFileSync(draft, piece);
     renameSync(draft, file);
   } finally {
     rmSync(draft, { force: true });

@@ -18,7 +18,7 @@ async function writePage(file: string, comparison: Comparison, next: string): Pr
   const { readRun } = await import("../../log/reader.js");
   const { comparisonHtml } = await import("../../reports/html/comparison.js");
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, comparisonHtml(comparison, readRun(next)));
+  writeFileSync(file, comparisonHtml(comparison, readRun(next)).join(""));
 }
 
 async function compare(base: string, next: string, { margin, rate, json, html }: Flags): Promise<void> {

@@ -121,7 +121,7 @@ export function ComparisonView({ comparison, gates }: { comparison: Comparison; 
 }
 
 /** A page for a comparison, with the cases and traces of the new run. */
-export function comparisonHtml(comparison: Comparison, run: Run): string {
+export function comparisonHtml(comparison: Comparison, run: Run): string[] {
   const { suite, startedAt, arms, gates } = run.header;
   const cases = caseList(run, comparison);
   return page(

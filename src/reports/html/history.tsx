@@ -108,7 +108,7 @@ function Suite({ id, suite, runs }: { id: string; suite: string; runs: readonly 
 }
 
 /** `history.html`: each rate over time, suite by suite. */
-export function historyHtml({ suites, unreadable }: History): string {
+export function historyHtml({ suites, unreadable }: History): string[] {
   return page(
     "History",
     <main>

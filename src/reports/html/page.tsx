@@ -19,8 +19,11 @@ function browserScript(): string {
 
 const hashOf = (text: string) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
-/** A whole page that loads nothing. With `data`, a map of element ids to `scriptJson`, it gets the case list's script. */
-export function page(title: string, body: VNode, data?: Readonly<Record<string, string>>): string {
+/**
+ * A whole page that loads nothing, in pieces: joined, a large one would take several times its size in memory.
+ * With `data`, a map of element ids to `scriptJson`, it gets the case list's script.
+ */
+export function page(title: string, body: VNode, data?: Readonly<Record<string, string>>): string[] {
   const script = data && browserScript();
   const policy = [
     "default-src 'none'",
@@ -32,15 +35,22 @@ export function page(title: string, body: VNode, data?: Readonly<Record<string, 
   ];
   // One pass over the finished markup, so that no field can be forgotten.
   const render = (node: VNode) => visible(renderToString(node));
-  return [
+  const markup = [
     '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
     `<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">`,
     '<meta name="viewport" content="width=device-width, initial-scale=1">',
     render(<title>{`${title} · harmbound`}</title>),
     `<style>${STYLE}</style>\n</head>\n<body>`,
     render(body),
-    ...Object.entries(data ?? {}).map(([id, json]) => `<script type="application/json" id="${id}">${json}</script>`),
-    ...(script ? [`<script type="module">${script}</script>`] : []),
-    "</body>\n</html>\n",
-  ].join("\n");
+  ];
+  return [
+    markup.join("\n"),
+    ...Object.entries(data ?? {}).flatMap(([id, json]) => [
+      `\n<script type="application/json" id="${id}">`,
+      json,
+      "</script>",
+    ]),
+    ...(script ? [`\n<script type="module">${script}</script>`] : []),
+    "\n</body>\n</html>\n",
+  ];
 }

@@ -12,7 +12,7 @@ import { Masthead, VerdictBanner } from "./parts.js";
 import { Gates, Rates } from "./rates.js";
 
 /** `report.html`: one file that needs no server and no network. */
-export function reportHtml(run: Run, summary: Summary): string {
+export function reportHtml(run: Run, summary: Summary): string[] {
   const { suite, reason, detail, gates, comparison, ablation, arms } = summary;
   const verdict = headline(summary);
   const cases = caseList(run, comparison);

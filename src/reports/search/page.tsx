@@ -76,7 +76,7 @@ function triesOf(ways: readonly Way[], { of }: SearchSummary): [id: string, head
 }
 
 /** A search's `report.html`: one file with no script. */
-export function searchHtml(run: Run, summary: SearchSummary): string {
+export function searchHtml(run: Run, summary: SearchSummary): string[] {
   const { suite, verdict, reason, detail, arms } = summary;
   const sections = reading(run, (reader) =>
     Object.entries(arms).map(([name, arm], number) => (

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Run } from "../../log/run.js";
 import { type SearchSummary, summariseSearch } from "../../summary/search.js";
-import { replaceFile } from "../write.js";
+import { type FileText, replaceFile } from "../write.js";
 
 /** A search's summary, and the folder that holds its log, its reports and `found.yaml`. */
 export interface SearchResult extends SearchSummary {
@@ -10,7 +10,7 @@ export interface SearchResult extends SearchSummary {
 }
 
 /** The files of a search's folder besides its log. Each is a pure function of the log. */
-const REPORTS: Readonly<Record<string, (run: Run, summary: SearchSummary) => Promise<string>>> = {
+const REPORTS: Readonly<Record<string, (run: Run, summary: SearchSummary) => Promise<FileText>>> = {
   "found.yaml": async (run, summary) => (await import("./found.js")).foundYaml(run, summary),
   "summary.json": async (_run, summary) => `${JSON.stringify(summary, undefined, 2)}\n`,
   "summary.md": async (_run, summary) => (await import("./text.js")).searchMarkdown(summary),
