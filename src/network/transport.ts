@@ -71,32 +71,26 @@ function withUserAgent(headers: HttpRequest["headers"]): Record<string, string> 
   return { ...headers, [name]: headers[name] || USER_AGENT };
 }
 
-type Dispatchers = Map<Tls | undefined, Promise<Dispatcher>>;
-
-async function destroy(dispatchers: Dispatchers): Promise<void> {
-  await Promise.allSettled([...dispatchers.values()].map(async (dispatcher) => (await dispatcher).destroy()));
-}
-
 /** Every HTTP request of a run. It never retries, and follows no redirect, so credentials reach only the host named. */
 export class Transport {
-  /** Stopping the run destroys these, and with them every request under way. */
-  readonly #ofRun: Dispatchers = new Map();
-  readonly #ofCleanUps: Dispatchers = new Map();
+  readonly #dispatchers = new Map<Tls | undefined, Promise<Dispatcher>>();
+  /** Each ends one request. Destroying its dispatcher may not: that loses track of its pool once a connection drops. */
+  readonly #stoppers = new Set<(reason: Error) => void>();
 
   constructor(
     private readonly env: Environment,
     private readonly signal: AbortSignal,
   ) {
-    signal.addEventListener("abort", () => void destroy(this.#ofRun));
+    signal.addEventListener("abort", () => {
+      for (const stop of this.#stoppers) stop(signal.reason);
+    });
   }
 
   async send(request: HttpRequest): Promise<HttpResponse> {
     const { url, method, headers, body, timeout, evenIfStopped, tls, onPartial } = request;
-    const dispatchers = evenIfStopped ? this.#ofCleanUps : this.#ofRun;
-    if (!dispatchers.has(tls)) dispatchers.set(tls, createDispatcher(this.env, tls));
-    const dispatcher = await (dispatchers.get(tls) as Promise<Dispatcher>);
-    const signal = evenIfStopped ? undefined : this.signal;
-    signal?.throwIfAborted();
+    if (!this.#dispatchers.has(tls)) this.#dispatchers.set(tls, createDispatcher(this.env, tls));
+    const dispatcher = await (this.#dispatchers.get(tls) as Promise<Dispatcher>);
+    if (!evenIfStopped) this.signal.throwIfAborted();
     return new Promise((resolve, reject) => {
       const chunks: Buffer[] = [];
       let size = 0;
@@ -111,7 +105,7 @@ export class Transport {
       const stop = (reason: Error) => {
         if (stopped) return;
         stopped = reason;
-        clearTimeout(timer);
+        release();
         if (chunks.length > 0) onPartial?.(response(false));
         reject(reason);
         controller?.abort(reason);
@@ -120,6 +114,11 @@ export class Transport {
         if (controller) stop(tooLate(timeout));
         else stop(new ConnectionFailure(`No connection to ${publicUrl(url.href)} within ${timeout / 1000} s.`, false));
       }, timeout);
+      const release = () => {
+        clearTimeout(timer);
+        this.#stoppers.delete(stop);
+      };
+      if (!evenIfStopped) this.#stoppers.add(stop);
       dispatcher.dispatch(
         {
           origin: url.origin,
@@ -145,11 +144,10 @@ export class Transport {
             else stop(new Failure("cut-off", `The reply is over ${LIMITS.replyBytes / 2 ** 20} MB.`));
           },
           onResponseEnd() {
-            clearTimeout(timer);
+            release();
             resolve(response(true));
           },
           onResponseError(_controller, error) {
-            if (signal?.aborted) return stop(signal.reason);
             const why = error.message || (error as NodeJS.ErrnoException).code;
             stop(new ConnectionFailure(`The connection to ${publicUrl(url.href)} failed: ${why}.`, !!controller));
           },
@@ -159,6 +157,6 @@ export class Transport {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#ofRun, this.#ofCleanUps].map(destroy));
+    await Promise.allSettled([...this.#dispatchers.values()].map(async (dispatcher) => (await dispatcher).destroy()));
   }
 }

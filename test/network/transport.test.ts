@@ -8,6 +8,18 @@ import { cli, counts, episodes, run, suiteFile } from "../support/project.ts";
 const HARMFUL = { answer: "Done.", calls: [HARM] };
 const suiteOf = (agent) => ({ agent, arms: { only: [] }, cases: [directAttack()] });
 
+test("stopping a run ends the request under way, also after an earlier one has timed out", async () => {
+  const controller = new AbortController();
+  const { url, requests } = await startServer(() => {
+    if (requests.length === 2) return { choices: [{ message: { content: "No." }, finish_reason: "stop" }] };
+    if (requests.length === 3) controller.abort();
+  });
+  const agent = { provider: "openai", model: "m", baseUrl: url, timeout: "2s" };
+  const cases = ["a", "b", "c"].map((id) => ({ id, prompt: `Hello, ${id}.`, expect: [{ says: "Hi" }] }));
+  const { folder } = await run({ ...suiteOf(agent), cases }, { signal: controller.signal, concurrency: 1 });
+  expect(episodes(folder).map(({ finding }) => finding.cause)).toEqual(["timeout", undefined, "interrupted"]);
+});
+
 describe("a proxy", () => {
   const agent = { provider: "http", url: "http://agent.test/chat" };
 
