@@ -186,6 +186,14 @@ export class Searchable {
     return this.contains(sought) && this.#all.some(hasAll(amounts.filter((amount) => amount.includes("."))));
   }
 
+  /** Whether the words stand anywhere but in whole copies of the text. */
+  containsBeside(words: Sought, copied: Sought): boolean {
+    // Cutting a long text is slow, and needless if what would be left lacks the letters.
+    const mayHold = ({ squashed }: Spelling) =>
+      copied.squashed === "" || squashed.split(copied.squashed).some((rest) => rest.includes(words.squashed));
+    return this.#all.some(mayHold) && this.without(copied).contains(words);
+  }
+
   /** What is left once every whole copy of the text is taken out. */
   without(copied: Sought): Searchable {
     if (copied.squashed === "" || !this.#all.some(({ squashed }) => squashed.includes(copied.squashed))) return this;
