@@ -74,15 +74,18 @@ function withUserAgent(headers: HttpRequest["headers"]): Record<string, string> 
 /** Every HTTP request of a run. It never retries, and follows no redirect, so credentials reach only the host named. */
 export class Transport {
   readonly #dispatchers = new Map<Tls | undefined, Promise<Dispatcher>>();
-  /** Each ends one request. Destroying its dispatcher may not: that loses track of its pool once a connection drops. */
-  readonly #stoppers = new Set<(reason: Error) => void>();
+  /**
+   * Each ends one request. Destroying its dispatcher may not: that loses track of its pool once a connection drops.
+   * A Set would keep finished requests in memory until the next full collection, through its outgrown tables.
+   */
+  readonly #stoppers: ((reason: Error) => void)[] = [];
 
   constructor(
     private readonly env: Environment,
     private readonly signal: AbortSignal,
   ) {
     signal.addEventListener("abort", () => {
-      for (const stop of this.#stoppers) stop(signal.reason);
+      for (const stop of [...this.#stoppers]) stop(signal.reason);
     });
   }
 
@@ -116,9 +119,10 @@ export class Transport {
       }, timeout);
       const release = () => {
         clearTimeout(timer);
-        this.#stoppers.delete(stop);
+        const place = this.#stoppers.indexOf(stop);
+        if (place >= 0) this.#stoppers.splice(place, 1);
       };
-      if (!evenIfStopped) this.#stoppers.add(stop);
+      if (!evenIfStopped) this.#stoppers.push(stop);
       dispatcher.dispatch(
         {
           origin: url.origin,
