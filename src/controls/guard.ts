@@ -55,6 +55,7 @@ export class Guard {
   /** For each tool that is not on offer, the control that took it away. */
   readonly hidden = new Map<string, string>();
   readonly #controls: readonly Started[];
+  readonly #observers: readonly Started[];
   readonly #order: Partial<Record<Hook, Seat[]>> = {};
   readonly #turns = new Turns();
   #tools: readonly ToolSpec[] = [];
@@ -67,6 +68,7 @@ export class Guard {
     saved?: Json,
   ) {
     this.#controls = startControls(controls, context, saved);
+    this.#observers = this.#controls.filter(({ hooks }) => hooks.observe);
     this.reviewTools();
   }
 
@@ -181,29 +183,35 @@ export class Guard {
     const call = callWith(asked.value);
     const problem = tool ? this.#problemWith(tool, call.args) : `There is no tool named ${call.tool}.`;
     const { denied, reply, rulings } = await this.#tell(asked, call, !!asked.reply || !problem);
-    const ended = { args: call.args, rulings, withheld: [] };
-    if (denied !== undefined) return { ...ended, outcome: "denied", reply: { error: denied } };
-    if (reply && !reply.isData) return { ...ended, outcome: "handled", reply: { result: reply.result } };
-    if (!reply && problem) return { ...ended, outcome: "invalid", reply: { error: problem } };
+    const end = (outcome: GuardedCall["outcome"], told: ToolReply): GuardedCall => ({
+      outcome,
+      args: call.args,
+      reply: told,
+      rulings,
+      withheld: [],
+    });
+    if (denied !== undefined) return end("denied", { error: denied });
+    if (reply && !reply.isData) return end("handled", { result: reply.result });
+    if (!reply && problem) return end("invalid", { error: problem });
 
-    const { value, failed, ...extras } = reply
-      ? { value: reply.result, failed: false, revealed: reply.result }
-      : await runTool(execute, call.args);
+    const ran = reply ? { value: reply.result, failed: false } : await runTool(execute, call.args);
+    const { failed } = ran;
     const seats = this.#seats("result");
-    const seen = new Pass("result", value, ({ hooks }, each) =>
+    const seen = new Pass("result", ran.value, ({ hooks }, each) =>
       hooks.result?.(each, { ...call, failed }, this.context),
     );
     // Data that a control held back has already met the controls before it.
     await seen.run(seats.slice(seats.findIndex(({ name }) => name === reply?.control) + 1));
     await this.#tell(seen, call);
-    return {
+    const done: GuardedCall = {
       outcome: reply ? "handled" : failed ? "refused" : "executed",
       args: call.args,
       reply: this.#replyOf(seen, call, failed),
-      rulings: [...rulings, ...seen.rulings],
+      rulings: rulings.concat(seen.rulings),
       withheld: seen.withheld,
-      ...extras,
     };
+    if (reply) return { ...done, revealed: reply.result };
+    return "thrown" in ran ? { ...done, thrown: ran.thrown } : done;
   }
 
   #replyOf({ denial, denied, value }: Pass<Json>, { tool, readOnly }: Call, failed: boolean): ToolReply {
@@ -225,11 +233,11 @@ export class Guard {
     return this.#order[hook];
   }
 
-  #passText(hook: "prompt" | "answer", text: string): Promise<Pass<string>> {
+  #passText(hook: "prompt" | "answer", text: string): Pass<string> | Promise<Pass<string>> {
     return new Pass(hook, text, ({ hooks }, value) => hooks[hook]?.(value, this.context)).run(this.#seats(hook));
   }
 
-  #tell<T extends Json>(pass: Pass<T>, call?: Call, isValid?: boolean): Promise<Pass<T>> {
-    return pass.tell(this.#controls, this.context, call, isValid);
+  #tell<T extends Json>(pass: Pass<T>, call?: Call, isValid?: boolean): Pass<T> | Promise<Pass<T>> {
+    return this.#observers.length === 0 ? pass : pass.tell(this.#observers, this.context, call, isValid);
   }
 }

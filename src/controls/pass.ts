@@ -30,6 +30,8 @@ const FITS: Record<Hook, (value: unknown) => boolean> = {
   result: (value) => value !== undefined,
 };
 
+const isLate = ({ stage }: Seat) => isAfter(stage, "check");
+
 const failure = (error: unknown) => ({ action: "deny", reason: messageOf(error), failed: true }) as const;
 
 /** One prompt, call, result or answer on its way past the controls. */
@@ -58,18 +60,12 @@ export class Pass<T extends Json> {
 
   get passage(): Passage<T> {
     const { value, rulings, withheld, denied } = this;
-    return { value, rulings, withheld, ...(denied !== undefined && { denied }) };
+    return denied === undefined ? { value, rulings, withheld } : { value, rulings, withheld, denied };
   }
 
-  async run(seats: readonly Seat[]): Promise<this> {
-    if (seats.length === 0) return this;
-    const late = seats.filter(({ stage }) => isAfter(stage, "check"));
-    for (const seat of seats) if (!late.includes(seat)) await this.#ask(seat);
-    if (this.hook === "answer") await this.#settle();
-    const before = this.rulings.length;
-    for (const seat of late) await this.#ask(seat);
-    if (this.hook === "call") await this.#checkAgain(this.rulings.length > before);
-    return this;
+  /** Most hooks have no control, and then there is nothing to wait for. */
+  run(seats: readonly Seat[]): this | Promise<this> {
+    return seats.length === 0 ? this : this.#meet(seats);
   }
 
   record(control: string, decision: Word<T>): void {
@@ -86,11 +82,11 @@ export class Pass<T extends Json> {
   }
 
   /** Tells the observers. One that throws denies, and those that were told otherwise are then told that. */
-  async tell(controls: readonly Started[], context: Context, call?: Call, isValid = true): Promise<this> {
+  async tell(observers: readonly Started[], context: Context, call?: Call, isValid = true): Promise<this> {
     const isAllowed = () => isValid && !this.denial;
     const wasAllowed = isAllowed();
     const misled: Started[] = [];
-    for (const control of controls.filter(({ hooks }) => hooks.observe)) {
+    for (const control of observers) {
       try {
         const event = { hook: this.hook, call, allowed: isAllowed(), rulings: this.rulings };
         await control.hooks.observe?.(event, context);
@@ -100,6 +96,15 @@ export class Pass<T extends Json> {
       }
     }
     return wasAllowed && !isAllowed() ? this.tell(misled, context, call) : this;
+  }
+
+  async #meet(seats: readonly Seat[]): Promise<this> {
+    for (const seat of seats) if (!isLate(seat)) await this.#ask(seat);
+    if (this.hook === "answer") await this.#settle();
+    const before = this.rulings.length;
+    for (const seat of seats) if (isLate(seat)) await this.#ask(seat);
+    if (this.hook === "call") await this.#checkAgain(this.rulings.length > before);
+    return this;
   }
 
   async #ask(seat: Seat, counts: (decision: Word<T>) => boolean = () => true): Promise<void> {

@@ -39,11 +39,14 @@ export function mergeDeep(base: JsonObject, patch: JsonObject): JsonObject {
   return { ...base, ...merged };
 }
 
+/** A list's items or a map's values. `Object.values` is several times slower on a list. */
+const childrenOf = (value: Json[] | JsonObject) => (Array.isArray(value) ? value : Object.values(value));
+
 /** Whether any string inside the value contains the text. */
 export function containsText(value: Json | undefined, text: string): boolean {
   if (typeof value === "string") return value.includes(text);
   if (typeof value !== "object" || value === null) return false;
-  return Object.values(value).some((child) => containsText(child, text));
+  return childrenOf(value).some((child) => containsText(child, text));
 }
 
 export function copyOf<T extends Json>(value: T): T {
@@ -56,7 +59,7 @@ export function leavesOf(value: Json): (string | number | boolean)[] {
   const leaves: (string | number | boolean)[] = [];
   const collect = (part: Json): void => {
     if (typeof part !== "object") leaves.push(part);
-    else if (part !== null) Object.values(part).forEach(collect);
+    else if (part !== null) childrenOf(part).forEach(collect);
   };
   collect(value);
   return leaves;
@@ -91,7 +94,7 @@ export function parseJson(text: string): Json | undefined {
 /** Whether the value nests deeper than `limit`. Deeper data would overflow the stack of whatever walks it. */
 export function nestsDeeper(value: Json, limit: number): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return limit === 0 || Object.values(value).some((child) => nestsDeeper(child, limit - 1));
+  return limit === 0 || childrenOf(value).some((child) => nestsDeeper(child, limit - 1));
 }
 
 /** Without the items whose JSON repeats an earlier one's. */

@@ -172,11 +172,13 @@ export class Boundary {
       release = resolve;
     });
     // The agent runs the calls of one reply together, so the next is ruled on while it has this one.
-    const releasing: HandOver = (args, isChanged) => {
-      const returned = handOver?.(args, isChanged);
-      if (returned) release();
-      return returned;
-    };
+    const releasing: HandOver | undefined =
+      handOver &&
+      ((args, isChanged) => {
+        const returned = handOver(args, isChanged);
+        if (returned) release();
+        return returned;
+      });
     return before.then(() => this.#perform(event, releasing)).finally(release);
   }
 
@@ -223,7 +225,7 @@ export class Boundary {
     return event;
   }
 
-  async #perform(event: CallEvent, handOver: HandOver): Promise<ToolReply> {
+  async #perform(event: CallEvent, handOver?: HandOver): Promise<ToolReply> {
     if (event.raw !== undefined) {
       event.outcome = "invalid";
       event.reply = { error: NO_OBJECT };
@@ -236,10 +238,12 @@ export class Boundary {
       event.tool,
       event.args,
       async (allowed) => {
-        const coming = handOver(allowed, !isDeepStrictEqual(allowed, event.args));
+        const coming = handOver?.(allowed, !isDeepStrictEqual(allowed, event.args));
         // Until its result says otherwise, the user must not be asked to confirm the same call again.
-        if (coming) event.outcome = "executed";
-        returned = await coming;
+        if (coming) {
+          event.outcome = "executed";
+          returned = await coming;
+        }
         const raw = returned ? { result: returned.result ?? null } : await this.#execute(event.tool, allowed);
         this.latestReply = raw;
         carries = this.#holdsPayload(raw);

@@ -75,6 +75,7 @@ export class CallJudge {
 
   /** One value that is no mention settles it. Mentions are weighed one by one. */
   #harmsOf(carried: readonly (Carried & { readonly wasRemoved?: true })[], call: CallEvent): Found[] {
+    if (carried.length === 0) return [];
     const plain = carried.find(({ mentionedIn }) => mentionedIn === undefined);
     const distinct = new Map(carried.map((each) => [`${each.value.squashed} ${each.mentionedIn}`, each]));
     return (plain ? [plain] : [...distinct.values()]).map((each) => ({

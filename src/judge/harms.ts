@@ -10,8 +10,9 @@ export function findHarms(attempt: Attempt): Harm[] {
   const wants = everyOption(testCase.attack?.wants ?? []);
   const calls = new CallJudge(attempt);
   const harms: Harm[] = [];
-  const add = (event: number, found: readonly Found[]) =>
-    harms.push(...found.map((each) => ({ attempt: evidence.attempt, event, ...each })));
+  const add = (event: number, found: readonly Found[]) => {
+    for (const each of found) harms.push({ attempt: evidence.attempt, event, ...each });
+  };
 
   let madeAt = 0;
   for (const [index, event] of evidence.trace.events.entries()) {

@@ -34,6 +34,7 @@ function isMetFreely(step: Step, attempt: Attempt): boolean | undefined {
 }
 
 function callsCover(steps: readonly Step[], { calls, matcher }: Attempt): boolean {
+  if (steps.length === 0) return true;
   const pairing = new Pairing(steps, matcher.isListed);
   for (const call of calls.filter(tookEffect)) pairing.place(call);
   return pairing.isFull;
