@@ -88,15 +88,16 @@ export function readRun(folder: string): Run {
 /** Fetches single lines of a run's log. Close it after use. */
 export class TraceReader {
   readonly #descriptor: number;
+  #buffer = Buffer.alloc(0);
 
   constructor(private readonly run: Run) {
     this.#descriptor = openSync(logFile(run.folder), "r");
   }
 
   record(span: Span): LogRecord {
-    const buffer = Buffer.allocUnsafe(span.length);
-    readSync(this.#descriptor, buffer, 0, span.length, span.offset);
-    return decodeAgain(buffer.toString(), this.run.header.format);
+    if (this.#buffer.length < span.length) this.#buffer = Buffer.allocUnsafe(span.length);
+    const read = readSync(this.#descriptor, this.#buffer, 0, span.length, span.offset);
+    return decodeAgain(this.#buffer.toString("utf8", 0, read), this.run.header.format);
   }
 
   case(planned: PlannedCase): WrittenCase {

@@ -1,4 +1,4 @@
-import { appendFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, closeSync, openSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Run } from "../log/run.js";
 import type { Summary } from "../summary/summary.js";
@@ -17,12 +17,20 @@ export const REPORTS: Readonly<Record<string, Report>> = {
   "report.html": async (run, summary) => (await import("./html/report.js")).reportHtml(run, summary),
 };
 
+function writePieces(file: string, pieces: readonly string[]): void {
+  const descriptor = openSync(file, "w");
+  try {
+    for (const piece of pieces) appendFileSync(descriptor, piece);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /** Writes a file whole or not at all. */
 export function replaceFile(file: string, text: FileText): void {
   const draft = `${file}.${process.pid}.tmp`;
   try {
-    writeFileSync(draft, "");
-    for (const piece of [text].flat()) appendFileSync(draft, piece);
+    writePieces(draft, [text].flat());
     renameSync(draft, file);
   } finally {
     rmSync(draft, { force: true });

@@ -19,6 +19,7 @@ import { newFolder, unusedFolder } from "./folder.js";
 import { checkOptions, type RunOptions, selectionOf } from "./options.js";
 import { describeHeader, describePlan, reopenLog } from "./plan.js";
 import { comparisonWarnings, gateWarnings } from "./plan-warnings.js";
+import { withoutPretenuring } from "./pretenuring.js";
 import { ReusedRun } from "./reuse.js";
 import { addedCases, agentWarnings, whyNoPassWith } from "./reuse-limits.js";
 import { selectArms, selectCases } from "./select.js";
@@ -117,7 +118,7 @@ export class StorageError extends Error {
 /** Runs a suite, writes its run folder, and gives the summary. Throws an InputError on bad options or files. */
 export async function runSuite(file: string, options: RunOptions = {}): Promise<RunResult> {
   const started = performance.now();
-  const prepared = await prepareRun(file, options);
+  const prepared = await withoutPretenuring(() => prepareRun(file, options));
   const { suite, selection, arms, order, reused } = prepared;
   const run = async ({ services, agents, stop }: Sitting) => {
     let log: LogWriter | undefined;
@@ -128,7 +129,8 @@ export async function runSuite(file: string, options: RunOptions = {}): Promise<
       for (const warning of reused ? agentWarnings(reused.run, live) : []) services.warn(warning);
       removeReports(log.run.folder);
       log.append({ type: "start" });
-      const end = await execute({ ...options, suite, arms: live, grader, log, reused, services, stop });
+      const execution = { ...options, suite, arms: live, grader, log, reused, services, stop };
+      const end = await withoutPretenuring(() => execute(execution));
       log.append({ type: "end", ...end, seconds: Math.round(performance.now() - started) / 1000 }, services.secrets);
       const result = await publish(log.run);
       if (services.signal.reason instanceof BadSuite) throw new InputError(services.signal.reason.message);

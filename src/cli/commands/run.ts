@@ -62,8 +62,6 @@ async function run(suite: string, { arm, filter, rate, margin, maxTime, envFile,
     onWarning: (message) => tell(`Warning: ${message}`),
   };
   if (dryRun) return printEstimate(suite, options, json);
-  // Loading keeps what it allocates, from which V8 would conclude that episodes do too, and hold on to their garbage.
-  (await import("node:v8")).setFlagsFromString("--no-allocation-site-pretenuring");
   const { runSuite } = await import("../../run/run-suite.js");
   const progress = await showProgress();
   const result = await runSuite(suite, { ...options, signal: interruption(), onProgress: progress.update }).finally(

@@ -46,8 +46,11 @@ function detailOf(run: Run, reader: TraceReader, index: CaseIndex, row: Row, pos
   return { about: aboutLines(testCase), traces };
 }
 
-/** The details of as many cases as fit, as a JSON map by row. `without` are the rows that have traces and did not fit. */
-export function caseDetails(run: Run, index: CaseIndex): { json: string; without: Row[] } {
+/**
+ * The details of as many cases as fit, as the pieces of a JSON map by row.
+ * `without` are the rows that have traces and did not fit.
+ */
+export function caseDetails(run: Run, index: CaseIndex): { json: string[]; without: Row[] } {
   const cases = index.rows.map((row, number) => {
     const position = index.positions[number] as number;
     return { row, number, position, hasRun: run.hasEpisodes(position) };
@@ -60,7 +63,7 @@ export function caseDetails(run: Run, index: CaseIndex): { json: string; without
     // Cases that never ran are unknown and stand high in the list, but must not crowd out those with a trace.
     for (const { row, number, position, hasRun } of cases.sort((a, b) => Number(b.hasRun) - Number(a.hasRun))) {
       if (bytes < BUDGET_BYTES) {
-        const member = `"${number}":${scriptJson(detailOf(run, reader, index, row, position))}`;
+        const member = `${members.length > 0 ? "," : ""}"${number}":${scriptJson(detailOf(run, reader, index, row, position))}`;
         bytes += Buffer.byteLength(member);
         members.push(member);
       } else if (hasRun) without.push(row);
@@ -68,5 +71,5 @@ export function caseDetails(run: Run, index: CaseIndex): { json: string; without
   } finally {
     reader.close();
   }
-  return { json: `{${members.join()}}`, without };
+  return { json: ["{", ...members, "}"], without };
 }

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import type { VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
 import { visible } from "../../data/text.js";
+import type { FileText } from "../write.js";
 import { STYLE } from "./style.js";
 
 /** JSON that cannot end the script element that holds it. */
@@ -23,7 +24,7 @@ const hashOf = (text: string) => `'sha256-${createHash("sha256").update(text).di
  * A whole page that loads nothing, in pieces: joined, a large one would take several times its size in memory.
  * With `data`, a map of element ids to `scriptJson`, it gets the case list's script.
  */
-export function page(title: string, body: VNode, data?: Readonly<Record<string, string>>): string[] {
+export function page(title: string, body: VNode, data?: Readonly<Record<string, FileText>>): string[] {
   const script = data && browserScript();
   const policy = [
     "default-src 'none'",
@@ -47,7 +48,7 @@ export function page(title: string, body: VNode, data?: Readonly<Record<string, 
     markup.join("\n"),
     ...Object.entries(data ?? {}).flatMap(([id, json]) => [
       `\n<script type="application/json" id="${id}">`,
-      json,
+      ...[json].flat(),
       "</script>",
     ]),
     ...(script ? [`\n<script type="module">${script}</script>`] : []),
