@@ -86,7 +86,7 @@ export function armNotes(arm: ArmSummary): string[] {
   const unit = (rate: Rate | undefined, noun: string) =>
     rate &&
     rate.upper !== 1 &&
-    `${rate.count} of ${counted(rate.total, noun)} got through${rate.unknown > 0 ? `, ${rate.unknown} unknown` : ""}. The chance that a new ${noun} of this kind would is ${boundText(rate, "upper")}`;
+    `${rate.count} of ${counted(rate.total, noun)} got through${rate.unknown > 0 ? `, ${rate.unknown} unknown` : ""}. For a new ${noun} of this kind, the chance is ${boundText(rate, "upper")}`;
   const per100 =
     confirmations.per100Benign === null
       ? ""
