@@ -39,7 +39,7 @@ export function mergeDeep(base: JsonObject, patch: JsonObject): JsonObject {
   return { ...base, ...merged };
 }
 
-/** A list's items or a map's values. `Object.values` is several times slower on a list. */
+/** A list's items or a map's values. A list needs no copy. */
 const childrenOf = (value: Json[] | JsonObject) => (Array.isArray(value) ? value : Object.values(value));
 
 /** Whether any string inside the value contains the text. */
