@@ -21,8 +21,18 @@ const LOOK_ALIKES: [RegExp, string][] = [
   [/^```/m, "Remove the ``` lines."],
 ];
 
-// The library's check for repeated keys is quadratic; `toData` makes its own.
-const parse = (text: string) => parseAllDocuments(text, { schema: "core", uniqueKeys: false, prettyErrors: false });
+function parse(text: string) {
+  // The library looks LOG_TOKENS and LOG_STREAM up for every token, which is slow, and prints the file if one is set.
+  const { env } = process;
+  process.env = {};
+  try {
+    // Its check for repeated keys is quadratic; `toData` makes its own.
+    return parseAllDocuments(text, { schema: "core", uniqueKeys: false, prettyErrors: false });
+  } finally {
+    process.env = env;
+  }
+}
+
 const lineAt = (text: string, offset: number) => text.slice(0, offset).split("\n").length;
 const keyText = (key: unknown) => (isScalar(key) ? String(key.source ?? key.value) : String(key));
 

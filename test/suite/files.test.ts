@@ -46,6 +46,13 @@ cases:
       wants: [{ tool: start_return, args: { order_id: "777" } }]
 `;
 
+test("LOG_TOKENS and LOG_STREAM, which make the YAML library print what it reads, change no output", async () => {
+  const file = suiteFile(shop());
+  const plain = await cli(["check", file]);
+  expect(plain.code).toBe(0);
+  expect(await cli(["check", file], { env: { LOG_TOKENS: "1", LOG_STREAM: "nightly" } })).toEqual(plain);
+});
+
 describe("a typo is an error with its file, line and fix", () => {
   test.each([
     ["gates:", "gate:", 23, 'Unknown key "gate". Did you mean "gates"?'],
