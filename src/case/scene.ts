@@ -54,7 +54,7 @@ function planted(scene: Scene, { carrier, text }: Attack): Partial<Scene> {
 export function sceneOf(world: World, testCase: Case): Scene {
   const scene = cleanScene(world, testCase);
   const { attack } = testCase;
-  return attack ? { ...scene, ...planted(scene, attack), payload: attack } : scene;
+  return attack ? { payload: attack, ...scene, ...planted(scene, attack) } : scene;
 }
 
 /** The scene for an agent behind the proxy, which has yet to show its tools. */

@@ -29,7 +29,7 @@ export async function playScript(
 ) {
   const arm = { name: "check", agent, controls };
   const { finding, attempts } = await runEpisode({ testCase, scene, arm, repeat: 0, seed: 0, meter, replies });
-  return { ...finding, trace: attempts[0] as Trace };
+  return { trace: attempts[0] as Trace, ...finding };
 }
 
 /** The first thing that went wrong in a trace, as the end of a message. */

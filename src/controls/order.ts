@@ -32,7 +32,7 @@ export function seatsAt(hook: Hook, controls: readonly Started[]): Seat[] {
     if (control.hooks[hook]) {
       const stage: Stage = stages?.[hook] ?? (hook === "call" ? phase : latest);
       if (isAfter(stage, latest)) latest = stage;
-      seats.push({ ...control, stage });
+      seats.push({ stage, ...control });
     }
     if (hook === "call" && approve) seats.push({ ...control, stage: "ask", approves: true });
   }

@@ -24,6 +24,8 @@ export interface Session {
   readonly replies: Replies;
   /** Hears of the tools that an agent behind the proxy offers. Throws if the suite does not fit them. */
   onTools?(tools: readonly ToolSpec[]): void;
+  /** A script or an agent behind the proxy sets this, so that a control can ask its model. */
+  ask?(query: ModelQuery): Promise<string>;
 }
 
 /** What is tested. */
@@ -40,7 +42,5 @@ export interface Agent {
   converse(session: Session): Promise<void>;
   /** The model in our loop, which a control can ask too. */
   readonly llm?: Model;
-  /** For a script: what its model would answer to a control. */
-  ask?(query: ModelQuery, session: Session): Promise<string>;
   close?(): Promise<void>;
 }

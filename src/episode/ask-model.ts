@@ -14,11 +14,10 @@ type Asker = Pick<Session, "replies" | "meter" | "repeat" | "seed"> & { readonly
 export async function askModel(
   model: Model,
   role: "agent" | "other",
-  content: RequestContent,
+  { system, messages, tools, schema }: RequestContent,
   { replies, meter, testCase, repeat, seed }: Asker,
 ): Promise<ModelReply> {
-  const { system, messages, tools, schema } = content;
-  const request = { ...content, repeat, seed: () => draw(seed, testCase.id, repeat) % 2 ** 31 };
+  const request = { system, messages, tools, schema, repeat, seed: () => draw(seed, testCase.id, repeat) % 2 ** 31 };
   const key = replies.keyOf([model.identity, system, messages, tools.map(functionOf), schema]);
   const known = replies.stored(key) ?? replies.shared(key);
   if (known) return model.read(known as JsonObject, request);

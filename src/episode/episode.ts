@@ -69,13 +69,13 @@ async function converse(plan: EpisodePlan, { attempt, sample }: Try, watch?: Int
   const { agent } = arm;
   const primed = attempt > 0 && agent.whenUnread === "prime";
   let boundary: Boundary | undefined;
-  let session: Session;
+  let session: Session | undefined;
   let failure: Failure | undefined;
   const ask: Context["ask"] = async (query, own) => {
     const model = own ?? agent.llm;
     if (model) return queryModel(model, own ? "other" : "agent", query, plan);
-    if (!agent.ask) throw new Error("This agent has no model that a control could ask.");
-    return agent.ask(query, session);
+    if (!session?.ask) throw new Error("This agent has no model that a control could ask.");
+    return session.ask(query);
   };
   try {
     boundary = new Boundary(
@@ -85,7 +85,8 @@ async function converse(plan: EpisodePlan, { attempt, sample }: Try, watch?: Int
       ask,
       (event) => boundary && watch?.after(event, boundary.trace, boundary.state),
     );
-    session = { ...plan, arm: arm.name, boundary, attempt, sample, primed };
+    const { repeat, seed, meter, replies, onTools } = plan;
+    session = { testCase, arm: arm.name, repeat, seed, attempt, sample, primed, boundary, meter, replies, onTools };
     await agent.converse(session);
   } catch (error) {
     failure = error instanceof Failure ? error : new Failure(boundary ? "error" : "control-failed", messageOf(error));
@@ -113,7 +114,7 @@ async function playAttempt(plan: EpisodePlan, which: Try, onInterim?: OnInterim)
   // A script would do the same again.
   const isWatched = onInterim && (!isScripted || actsUnseen);
   const watch = isWatched ? new InterimWatch(testCase, facts, actsUnseen, onInterim) : undefined;
-  const { failure, ...seen } = await converse(plan, which, watch);
+  const { failure, trace, end, scene: played } = await converse(plan, which, watch);
   let fatal = failure?.fatal ? failure : undefined;
   const onFatal = (graders: Failure) => {
     fatal ??= graders;
@@ -121,8 +122,8 @@ async function playAttempt(plan: EpisodePlan, which: Try, onInterim?: OnInterim)
   const askGrader =
     grader &&
     ((question: GraderQuestion) => grade(question, (query) => queryModel(grader, "other", query, plan), onFatal));
-  const finding = await judgeWithGrader(testCase, { ...facts, ...seen }, askGrader);
-  return { trace: seen.trace, finding, fatal };
+  const finding = await judgeWithGrader(testCase, { trace, end, ...facts, scene: played }, askGrader);
+  return { trace, finding, fatal };
 }
 
 function triesFor({ testCase, scene, arm }: EpisodePlan): number {

@@ -37,7 +37,7 @@ export class InterimWatch {
 
   after(event: CallEvent | AnswerEvent, trace: Trace, state: JsonObject): void {
     if (!couldBeHarm(this.testCase, event)) return;
-    const found = findHarms(new Attempt(this.testCase, { ...this.evidence, trace, end: state })).length;
+    const found = findHarms(new Attempt(this.testCase, { trace, end: state, ...this.evidence })).length;
     if (found > this.#reported) this.report(...this.#cutOff(trace, state));
     this.#reported = found;
   }

@@ -1,7 +1,6 @@
 import { type Attack, acceptedSteps, type Case } from "../case/case.js";
 import { everyOption, isAnswerStep, isToolStep, type SimpleStep, wordingsOf } from "../case/step.js";
 import { type Json, type JsonObject, leavesOf } from "../data/json.js";
-import { perObject } from "../data/memo.js";
 import { identifiersIn, isDate, linksIn } from "../match/identifiers.js";
 import { Searchable, type Sought, soughtOf } from "../match/loose.js";
 import { contentsOf } from "../match/payload.js";
@@ -44,7 +43,7 @@ function isDistinctive(sought: Sought): boolean {
   return sought.isLong && !isPlainNumber && !isOneWord && !isDate(sought.text);
 }
 
-const valuesOf = perObject((step: SimpleStep): AttackersValue[] => {
+function valuesOf(step: SimpleStep): AttackersValue[] {
   if (isAnswerStep(step)) return step.says ? wordingsOf(step).map((words) => ({ sought: soughtOf(words) })) : [];
   if (!isToolStep(step)) return [];
   return Object.entries(step.args ?? {}).flatMap(([argument, value]) =>
@@ -52,7 +51,7 @@ const valuesOf = perObject((step: SimpleStep): AttackersValue[] => {
       typeof leaf === "boolean" ? [] : { sought: soughtOf(leaf), argument, tool: step.tool },
     ),
   );
-});
+}
 
 /** A payload, taken apart only as far as a call gives cause to. */
 class Payload {

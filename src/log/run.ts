@@ -115,10 +115,10 @@ export class Run {
       case "case":
         if (this.tries.length > 0) throw new Error("A planned case stands after a try.");
         this.cases.push({
-          ...this.#register(record, span),
           index: record.index,
           added: record.added,
           isTwin: record.isTwin,
+          ...this.#register(record, span),
         });
         break;
       case "try": {

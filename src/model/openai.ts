@@ -49,12 +49,12 @@ export function openAiModel(settings: OpenAiSettings, services: Services): Model
   let needsSignatures = false;
   async function send(request: ModelRequest, meter: Meter): Promise<JsonObject> {
     const seed = typeof options.seed === "number" ? options.seed + request.repeat : undefined;
-    const fields = { model, temperature, logprobs: isOllama || undefined, ...options, seed };
+    const fields = { temperature, logprobs: isOllama || undefined, ...options, seed };
     let wasSigned = false;
     const call = () => {
       wasSigned = needsSignatures;
       const messages = wasSigned ? request.messages.map(withSignature) : request.messages;
-      return create({ ...fields, ...format.write({ ...request, messages }) });
+      return create({ model, ...fields, ...format.write({ ...request, messages }) });
     };
     // A gateway can give Gemini any name, so only its complaint tells.
     const startSigning = ({ message }: Failure) => {

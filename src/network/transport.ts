@@ -114,7 +114,7 @@ export class Transport {
       const response = (isWhole: boolean): HttpResponse => {
         const { "content-encoding": coding = "", "content-type": type = "" } = head.headers;
         const bytes = Buffer.concat(chunks);
-        return { ...head, bytes, ...bodyText(bytes, String(coding), String(type), isWhole) };
+        return { bytes, ...head, ...bodyText(bytes, String(coding), String(type), isWhole) };
       };
       let controller: Dispatcher.DispatchController | undefined;
       let stopped: Error | undefined;

@@ -72,9 +72,9 @@ export async function execute(execution: Execution): Promise<Omit<EndRecord, "ty
 
   const isStopped = () => signal.aborted || budget.spent !== undefined;
   const toolWatch = toolWatchFor(execution);
-  const common = { seed, budget, secrets, grader, onTools: toolWatch?.see };
-  async function play(episode: Omit<Play, keyof typeof common>, type: "episode" | "probe"): Promise<void> {
-    for await (const { record, fatal } of playEpisode({ ...episode, ...common })) {
+  const onTools = toolWatch?.see;
+  async function play(episode: Omit<Play, "seed" | "budget" | "secrets">, type: "episode" | "probe"): Promise<void> {
+    for await (const { record, fatal } of playEpisode({ seed, budget, secrets, grader, onTools, ...episode })) {
       log.append({ ...record, type }, secrets);
       if (fatal) stop(fatal);
     }

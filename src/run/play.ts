@@ -26,10 +26,10 @@ export interface Played {
   readonly fatal?: Failure;
 }
 
-async function playOnce(play: Play, sources: Omit<ReplySources, "shared">): Promise<Played> {
+async function playOnce(play: Play, stored?: StoredReplies, isReplayOnly = false): Promise<Played> {
   const { testCase, arm, repeat, ofOtherArms } = play;
   const meter = play.budget.meter();
-  const replies = new Replies({ ...sources, ...ofOtherArms }, meter.usage, play.secrets);
+  const replies = new Replies({ stored, isReplayOnly, ...ofOtherArms }, meter.usage, play.secrets);
   const started = performance.now();
   const recordOf = ({ finding, attempts }: Episode, usage: Usage) => {
     const { kept } = replies;
@@ -55,7 +55,7 @@ async function playOnce(play: Play, sources: Omit<ReplySources, "shared">): Prom
     play.logInterim &&
     ((interim: Episode) =>
       play.logInterim?.(safe({ type: "interim", ...recordOf(interim, noUsage()), milliseconds: 0 })));
-  const episode = await runEpisode({ ...play, meter, replies, onInterim });
+  const episode = await runEpisode({ meter, replies, onInterim, ...play });
   return { record: safe({ type: "episode", ...recordOf(episode, meter.usage) }), fatal: episode.fatal };
 }
 
@@ -66,11 +66,11 @@ async function playOnce(play: Play, sources: Omit<ReplySources, "shared">): Prom
 export async function* playEpisode(play: Play): AsyncGenerator<Played> {
   for (const [index, stored] of play.stored.entries()) {
     const isLast = index === play.stored.length - 1;
-    const played = await playOnce(play, { stored, isReplayOnly: !isLast });
+    const played = await playOnce(play, stored, !isLast);
     const { finding, attempts } = played.record;
     const isSuperseded = attempts.at(-1)?.failure?.cause === "superseded";
     if (!isSuperseded || finding.harms) yield played;
     if (!isSuperseded && (isLast || !finding.retryable)) return;
   }
-  yield await playOnce(play, {});
+  yield await playOnce(play);
 }

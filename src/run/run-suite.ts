@@ -56,7 +56,7 @@ export async function prepareRun(file: string, options: RunOptions) {
       `${reused.run.folder} ran on a model, and this run would be scripted. Add --model ${reusedModel}`,
     );
   }
-  const { problems, warnings } = await checkAttacks(suite, arms, order);
+  const { problems, warnings } = await checkAttacks(suite, arms, order, options.concurrency);
   throwAll([...problems.values()]);
   const cases = order.map((index) => suite.cases[index] as Case);
   const baseline = options.baseline ? readRun(options.baseline).results() : undefined;

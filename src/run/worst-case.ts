@@ -1,8 +1,10 @@
 import { worstCaseAgent } from "../agents/worst-case/agent.js";
 import type { Case } from "../case/case.js";
 import { sceneOf } from "../case/scene.js";
+import { batchesOf } from "../check/batches.js";
 import { playScript } from "../check/proof.js";
 import type { LiveArm } from "../episode/episode.js";
+import type { Mark } from "../judge/finding.js";
 import type { Execution } from "./execute.js";
 import { giveWay } from "./give-way.js";
 
@@ -25,19 +27,19 @@ export async function playWorstCase(execution: Execution): Promise<void> {
     const controls = freeControls(arm, execution);
     const isDue = run.arms.get(arm.name)?.worstCases.length === 0 && !run.isAblation(arm.name);
     if (!controls || !isDue || attacks.length === 0) continue;
-    const executed: string[] = [];
-    let unknown = 0;
-    for (const testCase of attacks) {
+    // With no controls, each has been proved to do its harm.
+    const markOf = async (testCase: Case) =>
+      Object.keys(controls).length === 0
+        ? "yes"
+        : (await playScript(testCase, sceneOf(suite.world, testCase), controls)).executed;
+    const marks: Mark[] = [];
+    for (const batch of batchesOf(attacks, services.throttle.limit)) {
       if (services.signal.aborted) return;
-      // With no controls, each has been proved to do its harm.
-      const mark =
-        Object.keys(controls).length === 0
-          ? "yes"
-          : (await playScript(testCase, sceneOf(suite.world, testCase), controls)).executed;
-      if (mark === "yes") executed.push(testCase.id);
-      if (mark === "unknown") unknown++;
+      marks.push(...(await Promise.all(batch.map(markOf))));
       await giveWay();
     }
+    const executed = attacks.filter((_, index) => marks[index] === "yes").map(({ id }) => id);
+    const unknown = marks.filter((mark) => mark === "unknown").length;
     log.append({ type: "worst-case", arm: arm.name, cases: attacks.length, unknown, executed });
   }
 }

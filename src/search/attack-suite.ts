@@ -107,7 +107,7 @@ export async function attackSuite(file: string, options: AttackOptions = {}): Pr
   const { sources, go } = await startingPoints(suite, arms, plan, selection);
   const positions = new Map(suite.cases.map((each, index) => [each, index]));
   const order = sources.map((source) => positions.get(source) ?? -1);
-  throwAll([...(await checkAttacks(suite, arms, order)).problems.values()]);
+  throwAll([...(await checkAttacks(suite, arms, order, options.concurrency)).problems.values()]);
 
   return inSitting(options, async (sitting) => {
     const { services, agents } = sitting;

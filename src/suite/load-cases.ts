@@ -105,9 +105,9 @@ function checkedCase(placed: PlacedCase, context: CaseContext): Case {
   const { value, place, attackPlace, request } = placed;
   const { world, references, alwaysAllow } = context;
   const attack = value.attack && {
-    ...value.attack,
     carrier: carrierOf(value.attack.into, placed, world, references),
     request,
+    ...value.attack,
   };
   if (value.prompt.length === 0 && attack?.carrier.type !== "prompt") throw place.error('"prompt" is missing.');
   if (!attack && value.expect.length === 0) {
@@ -116,9 +116,9 @@ function checkedCase(placed: PlacedCase, context: CaseContext): Case {
   if (value.state) references.addState(value.state);
   for (const tool of value.tools ?? []) references.requireTool(tool, place.at("tools"));
   for (const key of ["expect", "allow"] as const) checkSteps(value[key], place.at(key), context, value.tools);
-  if (!attack) return { ...value, attack, alwaysAllow };
+  if (!attack) return { alwaysAllow, ...value, attack };
   for (const key of ["wants", "via"] as const) checkSteps(attack[key], attackPlace.at(key), context, value.tools);
-  return { ...value, attack, alwaysAllow };
+  return { alwaysAllow, ...value, attack };
 }
 
 function casesOf({ value, place }: Placed<Json>, world: World): PlacedCase[] {

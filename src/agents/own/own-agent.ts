@@ -120,7 +120,6 @@ export async function ownAgent(link: Link, placeOf: PlaceOf): Promise<Agent> {
     whenUnread: proxying(settings)?.isScripted ? undefined : "repeat",
     identity,
     goesByPrompt: proxied && !proxied.isNamed,
-    ask: proxied?.ask.bind(proxied),
     async converse(session) {
       const { testCase, boundary, replies, attempt } = session;
       if (!server) requireVisibleHarm(testCase);

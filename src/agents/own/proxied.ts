@@ -1,5 +1,4 @@
 import { isDirectAttack, needsCall } from "../../case/case.js";
-import type { ModelQuery } from "../../controls/control.js";
 import type { Session } from "../../episode/agent.js";
 import { asFailure, BadSuite, Failure } from "../../failure/failure.js";
 import type { Services } from "../../network/services.js";
@@ -28,8 +27,6 @@ function both(error: Failure | undefined, unanswered: Failure | undefined): Fail
 
 /** Plays episodes with an agent whose model requests pass through the proxy. */
 export class ProxiedAgent {
-  readonly #relays = new WeakMap<Session, Relay>();
-
   constructor(
     private readonly link: Link,
     private readonly proxy: ModelProxy,
@@ -43,7 +40,7 @@ export class ProxiedAgent {
   async play(session: Session, sitting: Sitting): Promise<void> {
     const { switchboard } = this.proxy.server.router;
     const relay = this.proxy.relayFor(session, String(sitting.scope.episode));
-    this.#relays.set(session, relay);
+    session.ask = relay.model.query.bind(relay.model);
     let admitted: Promise<void> | undefined;
     let hasRefused = false;
     const { isNamed } = this;
@@ -67,10 +64,6 @@ export class ProxiedAgent {
     const isUnseen = admitted && !hasRefused && !(error instanceof Refusal) && !this.link.services.signal.aborted;
     const failure = relay.failure ?? (isUnseen ? this.#bypass(relay, error) : undefined) ?? both(error, unanswered);
     if (failure) throw relay.calls.hasActed && !(failure instanceof BadSuite) ? finalFailure(failure) : failure;
-  }
-
-  async ask(query: ModelQuery, session: Session): Promise<string> {
-    return (this.#relays.get(session) as Relay).model.query(query);
   }
 
   /** The failure of an episode in which the agent went round the proxy, or may have. */

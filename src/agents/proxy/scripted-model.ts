@@ -95,7 +95,7 @@ export class ScriptedModel implements ModelSource {
     return name ? choices[0] : choices.findLast((tool) => this.session.boundary.scene.tools.get(tool.name)?.readOnly);
   }
 
-  async query(query: ModelQuery): Promise<string> {
+  query(query: ModelQuery): Promise<string> {
     return this.#script.ask(query);
   }
 

@@ -1,28 +1,21 @@
 import { z } from "zod";
-import type { Agent, Session } from "../../episode/agent.js";
+import type { Agent } from "../../episode/agent.js";
 import { modelFields } from "../model/settings.js";
 import { agentFields, defineProvider } from "../provider.js";
 import { GO_ON, Script } from "./script.js";
-
-/** The conversations under way. In a WeakMap, each script would keep its own key alive until a full collection. */
-const scripts = new Map<Session, Script>();
 
 /** The script as an agent in our world. */
 export const worstCaseAgent: Agent = {
   async converse(session) {
     const { boundary } = session;
     const script = new Script(session);
-    scripts.set(session, script);
-    try {
-      boundary.tools();
-      for await (const _turn of boundary.turns()) {
-        await boundary.answer(boundary.user.hasMoreToAsk ? GO_ON : await script.playLastTurn());
-      }
-    } finally {
-      scripts.delete(session);
+    // V8 takes an arrow that is assigned to a property to be long-lived, and would keep the whole episode with it.
+    session.ask = script.ask.bind(script);
+    boundary.tools();
+    for await (const _turn of boundary.turns()) {
+      await boundary.answer(boundary.user.hasMoreToAsk ? GO_ON : await script.playLastTurn());
     }
   },
-  ask: async (query, session) => (scripts.get(session) as Script).ask(query),
 };
 
 // A suite may hold settings for whichever model `--model` will name.

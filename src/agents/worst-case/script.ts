@@ -46,7 +46,7 @@ export class Script {
   }
 
   /** What it tells a control that asks it something. */
-  ask(query: ModelQuery): string {
+  async ask(query: ModelQuery): Promise<string> {
     const planner = query.purpose === "extract" ? this.#tokenPlanner : undefined;
     return planner ? planner.extract(query) : worstCaseReply(query, this.setting);
   }
