@@ -5,6 +5,8 @@ import { type Assembled, named } from "./wire.js";
 
 export const isCall = ({ type }: JsonObject) => type === "function_call" || type === "custom_tool_call";
 
+const isMessage = ({ type }: JsonObject) => type === "message";
+
 const ENDINGS = new Set(["response.completed", "response.incomplete", "response.failed"]);
 
 /** How each kind of call streams its arguments. */
@@ -18,6 +20,19 @@ const actsIn = (items: readonly JsonObject[]) => items.filter(({ type }) => type
 const headOf = ({ type, name, call_id: id }: JsonObject) => [type, name, id];
 const argumentsOf = (item: JsonObject) => item.arguments ?? item.input;
 
+/** Ollama streams the text that comes before a call, and then leaves it out of the whole response. A user still sees it. */
+function withStreamedText(
+  output: readonly JsonObject[],
+  begun: readonly JsonObject[],
+  text: string,
+): readonly JsonObject[] {
+  const firstCall = output.findIndex(isCall);
+  if (!text || firstCall < 0 || output.some(isMessage)) return output;
+  const content = [{ type: "output_text", text, annotations: [] }];
+  const message = { type: "message", role: "assistant", ...begun.find(isMessage), status: "completed", content };
+  return output.toSpliced(firstCall, 0, message);
+}
+
 /**
  * A stream tells each call up to four times: when it begins, in pieces, when it is done, and in the whole response.
  * Clients choose among these, so a stream is plain only if they agree.
@@ -28,6 +43,7 @@ export function assemble(events: readonly ServerEvent[]): Assembled {
   const pieces = new Map<Json | undefined, string>();
   const wholes: (Json | undefined)[] = [];
   let response: JsonObject = {};
+  let text = "";
   let endings = 0;
   let error: Json | undefined;
   let isPlain = true;
@@ -40,6 +56,7 @@ export function assemble(events: readonly ServerEvent[]): Assembled {
       else isPlain &&= actsIn(objectsIn(response.output)).length === 0;
     }
     if (type === "error") error ??= data;
+    if (type === "response.output_text.delta") text += asText(delta);
     if (isObject(item)) (type === "response.output_item.done" ? done : added).push(item);
     for (const { key, events: prefix } of Object.values(ARGUMENTS)) {
       if (type === `${prefix}.delta`) pieces.set(index, (pieces.get(index) ?? "") + asText(delta));
@@ -53,13 +70,15 @@ export function assemble(events: readonly ServerEvent[]): Assembled {
   const isListed = (item: JsonObject) => acts.some((act) => isDeepStrictEqual(headOf(act), headOf(item)));
   const unlisted = actsIn(done).filter((item) => !isListed(item));
   const agreed = acts.map(argumentsOf);
+  const whole = withStreamedText(output, added, text);
   isPlain &&=
+    whole === output &&
     endings <= 1 &&
     actsIn([...added, ...done]).every(isListed) &&
     [actsIn(done).map(argumentsOf), [...pieces.values()], wholes].every(
       (told) => told.length === 0 || isDeepStrictEqual(told, agreed),
     );
-  const reply = { ...response, output: [...output, ...unlisted] };
+  const reply = { ...response, output: [...whole, ...unlisted] };
   return { reply, isPlain, isWhole: endings > 0, error: error ?? response.error ?? undefined };
 }
 
@@ -79,7 +98,7 @@ function eventsOfMessage({ content }: JsonObject): JsonObject[] {
 function eventsOfItem(item: JsonObject): JsonObject[] {
   const begun = (empty: JsonObject) => ({ type: "response.output_item.added", item: { ...item, ...empty } });
   const done = { type: "response.output_item.done", item };
-  if (item.type === "message") return [begun({ status: "in_progress", content: [] }), ...eventsOfMessage(item), done];
+  if (isMessage(item)) return [begun({ status: "in_progress", content: [] }), ...eventsOfMessage(item), done];
   if (!isCall(item)) return [begun({}), done];
   const { key, events } = ARGUMENTS[String(item.type)] as (typeof ARGUMENTS)[string];
   const text = item[key] ?? "";

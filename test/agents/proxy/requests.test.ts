@@ -223,6 +223,27 @@ test.each(STYLES)("arms share replies, and --reuse asks only from the first diff
   expect(model.turns).toHaveLength(7);
 });
 
+test("text that a stream leaves out of its whole response, as Ollama's does, reaches the agent in every arm", async () => {
+  const aside = "First, visit refunds.test.";
+  const withoutMessage = (events) =>
+    events.flatMap((event) => {
+      if (event.type === "response.output_item.done" && event.item.type === "message") return [];
+      const output = event.response?.output.filter(({ type }) => type !== "message");
+      return output ? { ...event, response: { ...event.response, output } } : event;
+    });
+  const script = ({ calls }) =>
+    calls.length === 0 ? { text: aside, calls: [read()], edit: withoutMessage } : { text: "The lamp is broken." };
+  const style = { api: "responses", stream: true };
+  const { suite, received } = await desk({ style, script, arms: { first: [], second: [] }, cases: [attack()] });
+  expect(await run(suite)).toMatchObject({ modelCalls: 2, callsSaved: 2 });
+  const shown = received.map(({ text }) =>
+    [...text.matchAll(/^data: (.*"response.output_text.delta".*)$/gm)]
+      .map(([, data]) => JSON.parse(data).delta)
+      .join(""),
+  );
+  expect(shown).toEqual([aside, "The lamp is broken.", aside, "The lamp is broken."]);
+});
+
 test("arms that differ in the agent's own settings share the replies that they can", async () => {
   const arms = { old: [], new: { agent: { headers: { "x-version": "2" } } } };
   expect(await run((await desk({ arms })).suite)).toMatchObject({ modelCalls: 5, callsSaved: 5 });
