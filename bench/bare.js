@@ -1,4 +1,4 @@
-// The limit: the requests alone, with nothing loaded, judged or written. Arguments: port, episodes, concurrency.
+// The baseline: the requests alone, with nothing loaded, judged or written. Arguments: port, episodes, concurrency.
 import converse from "./conversation.cjs";
 
 const [port, episodes, concurrency] = process.argv.slice(2).map(Number);

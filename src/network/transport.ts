@@ -93,7 +93,7 @@ export class Transport {
 
   /**
    * Waits until every socket that is ready has been read. The replies that came then go on step by step together, so
-   * each piece of code runs many times while the processor has it cached. That takes a third off a large run's time.
+   * each piece of code runs many times while the processor has it cached.
    */
   #together(): Promise<void> {
     this.#turn ??= nextTurn().then(() => {
