@@ -16,7 +16,7 @@ const ARGUMENTS: Readonly<Record<string, { key: string; events: string }>> = {
 };
 
 /** Items that a client may act on. */
-const actsIn = (items: readonly JsonObject[]) => items.filter(({ type }) => type !== "message" && type !== "reasoning");
+const actsIn = (items: readonly JsonObject[]) => items.filter((item) => !isMessage(item) && item.type !== "reasoning");
 const headOf = ({ type, name, call_id: id }: JsonObject) => [type, name, id];
 const argumentsOf = (item: JsonObject) => item.arguments ?? item.input;
 
