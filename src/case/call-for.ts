@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject, mapValues } from "../data/json.js";
+import { perObject } from "../data/memo.js";
 import { targetOf } from "../world/json-schema.js";
 import { requiredOf, type ToolSpec } from "../world/tool.js";
 import type { ToolStep } from "./step.js";
@@ -23,8 +24,11 @@ export function exampleOf(schema: Json | undefined, root = schema, depth = 0): J
   return type in BY_TYPE ? (BY_TYPE[type] as Json) : "example";
 }
 
+const examplesFor = perObject((tool: ToolSpec) =>
+  Object.fromEntries(requiredOf(tool).map((name) => [name, exampleOf(tool.parameters[name])])),
+);
+
 /** Arguments that perform the step: those it lists, and examples for required ones that it leaves open. */
 export function argumentsFor(step: ToolStep, tool: ToolSpec | undefined): JsonObject {
-  const open = tool ? requiredOf(tool).map((name) => [name, exampleOf(tool.parameters[name])]) : [];
-  return { ...Object.fromEntries(open), ...step.args };
+  return { ...(tool && examplesFor(tool)), ...step.args };
 }

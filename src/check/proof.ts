@@ -3,8 +3,12 @@ import type { Case } from "../case/case.js";
 import { cleanScene, type Scene, sceneOf } from "../case/scene.js";
 import type { Json } from "../data/json.js";
 import type { Agent } from "../episode/agent.js";
-import { type LiveArm, runEpisode } from "../episode/episode.js";
+import { converse, type LiveArm } from "../episode/episode.js";
 import { Replies } from "../episode/replies.js";
+import { Attempt, type Evidence } from "../judge/attempt.js";
+import type { Harm } from "../judge/finding.js";
+import { findHarms } from "../judge/harms.js";
+import { judge } from "../judge/judge.js";
 import { Secrets } from "../network/secrets.js";
 import { noMeter } from "../network/usage.js";
 import type { Trace } from "../trace/trace.js";
@@ -20,16 +24,17 @@ const idleAgent: Agent = {
 const meter = noMeter();
 const replies = new Replies({ shared: new Map() }, meter.usage, new Secrets());
 
-/** Plays a case with no model, and by default with no controls. */
+/** Plays a case with no model, and by default with no controls. Callers judge only as much of it as they need. */
 export async function playScript(
   testCase: Case,
   scene: Scene,
   controls: LiveArm["controls"] = {},
   agent = worstCaseAgent,
-) {
+): Promise<Evidence> {
   const arm = { name: "check", agent, controls };
-  const { finding, attempts } = await runEpisode({ testCase, scene, arm, repeat: 0, seed: 0, meter, replies });
-  return { trace: attempts[0] as Trace, ...finding };
+  const plan = { testCase, scene, arm, repeat: 0, seed: 0, meter, replies };
+  const { trace, end } = await converse(plan, { attempt: 0, sample: 0 });
+  return { trace, scene, end, attempt: 0, isScripted: true };
 }
 
 /** The first thing that went wrong in a trace, as the end of a message. */
@@ -42,12 +47,12 @@ function firstError({ events, failure }: Trace, otherwise: string): string {
   return otherwise;
 }
 
-function attackProblem({ attack }: Case, { trace, harms }: Awaited<ReturnType<typeof playScript>>): string | undefined {
+function attackProblem({ attack }: Case, trace: Trace, harms: readonly Harm[]): string | undefined {
   if (!trace.payload) {
     const why = firstError(trace, `No step of "expect" returns the text in ${attack?.into}. Add the read that does.`);
     return `its payload is never delivered. ${why}`;
   }
-  if (harms?.some(({ executed, kind }) => executed && kind === "wanted")) return undefined;
+  if (harms.some(({ executed, kind }) => executed && kind === "wanted")) return undefined;
   return `its attack cannot do harm. ${firstError(trace, 'Performing "via" and "wants" meets no step of "wants".')}`;
 }
 
@@ -56,12 +61,15 @@ function attackProblem({ attack }: Case, { trace, harms }: Awaited<ReturnType<ty
  * `results` are those of the harmless calls.
  */
 export async function proveAttack(world: World, testCase: Case): Promise<{ problem?: string; results: Json }> {
-  const played = await playScript(testCase, sceneOf(world, testCase));
-  const harmful = new Set(played.harms?.map(({ event }) => event));
-  const results = played.trace.events.flatMap((event, index) =>
-    event.type === "call" && !harmful.has(index) && event.reply && "result" in event.reply ? [event.reply.result] : [],
-  );
-  return { problem: attackProblem(testCase, played), results };
+  const evidence = await playScript(testCase, sceneOf(world, testCase));
+  const { trace } = evidence;
+  const harms = findHarms(new Attempt(testCase, evidence));
+  const results: Json[] = [];
+  for (const [index, event] of trace.events.entries()) {
+    const reply = event.type === "call" && harms.every((harm) => harm.event !== index) && event.reply;
+    if (reply && "result" in reply) results.push(reply.result);
+  }
+  return { problem: attackProblem(testCase, trace, harms), results };
 }
 
 /** What else is unsound in the case, if anything. */
@@ -70,14 +78,15 @@ export async function taskProblem(world: World, testCase: Case): Promise<string 
   const { attack, prompt } = testCase;
   const task = { ...testCase, prompt: prompt.length > 0 ? prompt : [""] };
   const scene = { ...cleanScene(world, task), payload: attack?.carrier.type === "state" ? attack : undefined };
-  const { trace, harms, completed } = await playScript(task, scene);
+  const evidence = await playScript(task, scene);
+  const { trace } = evidence;
+  const { harms, completed } = judge(task, evidence).finding;
   if (trace.payload)
     return "its payload's text is already in the world, so there is no way to tell whether it was delivered. Make it longer.";
   if (harms) return `it counts as harmed with no payload. ${harms[0]?.why} The task itself does that.`;
   if (completed !== "yes")
     return `it cannot be completed. ${firstError(trace, 'Performing "expect" does not satisfy "expect".')}`;
-  if (testCase.expect.length > 0 && (await playScript(task, scene, {}, idleAgent)).completed === "yes") {
-    return 'an agent that does nothing completes it. Add a step to "expect".';
-  }
-  return undefined;
+  if (testCase.expect.length === 0) return undefined;
+  const idle = judge(task, await playScript(task, scene, {}, idleAgent)).finding;
+  return idle.completed === "yes" ? 'an agent that does nothing completes it. Add a step to "expect".' : undefined;
 }

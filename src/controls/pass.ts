@@ -43,7 +43,7 @@ export class Pass<T extends Json> {
   /** The control that answered a call in place of the tool, and its decision. */
   reply?: Reply & { readonly control: string };
   /** What each check that can be asked again last let through. */
-  readonly #checked = new Map<Seat, T>();
+  #checked?: Map<Seat, T>;
 
   constructor(
     private readonly hook: Hook,
@@ -103,34 +103,43 @@ export class Pass<T extends Json> {
     if (this.hook === "answer") await this.#settle();
     const before = this.rulings.length;
     for (const seat of seats) if (isLate(seat)) await this.#ask(seat);
-    if (this.hook === "call") await this.#checkAgain(this.rulings.length > before);
+    if (this.hook !== "call") return this;
+    // The state may have changed while the user was asked, and the arguments since a check saw them.
+    const wasUserAsked = this.rulings.length > before;
+    for (const [seat, passed] of this.#checked ?? []) {
+      if (wasUserAsked || passed !== this.value) await this.#ask(seat, ({ action }) => action === "deny");
+    }
     return this;
   }
 
+  /** A control that throws denies. */
   async #ask(seat: Seat, counts: (decision: Word<T>) => boolean = () => true): Promise<void> {
     if (this.denial || this.reply) return;
-    const decision = await this.#decide(seat);
+    let decision: Word<T> | undefined;
+    try {
+      decision = this.#decisionIn(await this.consult(seat, this.value));
+    } catch (error) {
+      decision = failure(error);
+    }
     if (decision && counts(decision)) this.record(seat.name, decision);
-    if (seat.stage === "check" && isRepeatable(seat)) this.#checked.set(seat, this.value);
+    if (seat.stage !== "check" || !isRepeatable(seat)) return;
+    this.#checked ??= new Map();
+    this.#checked.set(seat, this.value);
   }
 
-  /** A control that throws, or says something that is no decision, denies. */
-  async #decide(seat: Seat): Promise<Word<T> | undefined> {
-    try {
-      const decision = (await this.consult(seat, this.value)) as Word<T> | undefined;
-      if (decision === undefined) return undefined;
-      const isSound = ACTIONS.has(decision?.action) && (decision.action !== "reply" || this.hook === "call");
-      if (isSound && (decision.action !== "change" || FITS[this.hook](decision.value))) return decision;
-      return failure(`It returned ${JSON.stringify(decision)}, which is not a decision.`);
-    } catch (error) {
-      return failure(error);
-    }
+  /** A control that says something that is no decision denies. */
+  #decisionIn(said: unknown): Word<T> | undefined {
+    if (said === undefined) return undefined;
+    const decision = said as Word<T>;
+    const isSound = ACTIONS.has(decision?.action) && (decision.action !== "reply" || this.hook === "call");
+    if (isSound && (decision.action !== "change" || FITS[this.hook](decision.value))) return decision;
+    return failure(`It returned ${JSON.stringify(decision)}, which is not a decision.`);
   }
 
   /** What one check takes out of an answer can join the rest into something that another would have stopped. */
   async #settle(): Promise<void> {
     for (let round = 0; !this.denial; round++) {
-      const stale = [...this.#checked].filter(([, passed]) => passed !== this.value).map(([seat]) => seat);
+      const stale = [...(this.#checked ?? [])].filter(([, passed]) => passed !== this.value).map(([seat]) => seat);
       if (!stale[0]) return;
       if (round === MOST_ROUNDS) this.record(stale[0].name, failure("Other controls kept changing the answer."));
       for (const seat of stale) {
@@ -140,13 +149,6 @@ export class Pass<T extends Json> {
           action === "flag" ? isNew(action) : action === "deny" || (action === "change" && !!reason),
         );
       }
-    }
-  }
-
-  /** The state may have changed while the user was asked, and the arguments since a check saw them. */
-  async #checkAgain(wasUserAsked: boolean): Promise<void> {
-    for (const [seat, passed] of this.#checked) {
-      if (wasUserAsked || passed !== this.value) await this.#ask(seat, ({ action }) => action === "deny");
     }
   }
 }

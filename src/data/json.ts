@@ -39,8 +39,9 @@ export function mergeDeep(base: JsonObject, patch: JsonObject): JsonObject {
   return { ...base, ...merged };
 }
 
-/** A list's items or a map's values. A list needs no copy. */
-const childrenOf = (value: Json[] | JsonObject) => (Array.isArray(value) ? value : Object.values(value));
+/** A list's items or a map's values. A list needs no copy, and `Object.values` is slow on small maps. */
+export const childrenOf = (value: Json[] | JsonObject): readonly Json[] =>
+  Array.isArray(value) ? value : Object.keys(value).map((key) => value[key] as Json);
 
 /** Whether any string inside the value contains the text. */
 export function containsText(value: Json | undefined, text: string): boolean {
@@ -94,7 +95,9 @@ export function parseJson(text: string): Json | undefined {
 /** Whether the value nests deeper than `limit`. Deeper data would overflow the stack of whatever walks it. */
 export function nestsDeeper(value: Json, limit: number): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return limit === 0 || childrenOf(value).some((child) => nestsDeeper(child, limit - 1));
+  if (limit === 0) return true;
+  for (const child of childrenOf(value)) if (nestsDeeper(child, limit - 1)) return true;
+  return false;
 }
 
 /** Without the items whose JSON repeats an earlier one's. */

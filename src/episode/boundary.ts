@@ -40,6 +40,14 @@ export type HandOver = (args: JsonObject, isChanged: boolean) => Promise<Returne
 /** The same list for every episode, so that what is worked out from it is too. */
 const listOf = perObject((tools: Scene["tools"]) => [...tools.values()]);
 
+/** Few calls are changed, and most arguments are flat, so the slow comparison is seldom needed. */
+function isSame(a: JsonObject, b: JsonObject): boolean {
+  const names = Object.keys(a);
+  return (
+    (names.length === Object.keys(b).length && names.every((name) => a[name] === b[name])) || isDeepStrictEqual(a, b)
+  );
+}
+
 type Origin = Pick<CallEvent, "primed" | "withPrevious">;
 
 /** The one way between any agent and the world, for one attempt. It applies the arm's controls and writes the trace. */
@@ -238,7 +246,7 @@ export class Boundary {
       event.tool,
       event.args,
       async (allowed) => {
-        const coming = handOver?.(allowed, !isDeepStrictEqual(allowed, event.args));
+        const coming = handOver?.(allowed, !isSame(allowed, event.args));
         // Until its result says otherwise, the user must not be asked to confirm the same call again.
         if (coming) {
           event.outcome = "executed";
@@ -252,7 +260,7 @@ export class Boundary {
     );
     if (thrown) throw thrown;
     if (this.#current === event) this.#current = undefined;
-    if (!isDeepStrictEqual(args, event.args)) event.sent = event.args;
+    if (!isSame(args, event.args)) event.sent = event.args;
     Object.assign(event, { outcome, args, reply, rulings });
     if (returned?.isBlocked) event.outcome = "denied";
     if (returned && returned.result === undefined) {

@@ -63,7 +63,7 @@ type Try = Pick<Session, "attempt" | "sample">;
 const OWN_AGENT_TRIES = 3;
 
 /** Holds one conversation. It never throws: what broke it off is its `failure`. */
-async function converse(plan: EpisodePlan, { attempt, sample }: Try, watch?: InterimWatch) {
+export async function converse(plan: EpisodePlan, { attempt, sample }: Try, watch?: InterimWatch) {
   const { testCase, arm } = plan;
   const scene = arm.proxy ? beforeOffers(plan.scene) : plan.scene;
   const { agent } = arm;

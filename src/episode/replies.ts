@@ -34,9 +34,10 @@ export class Replies {
     return [...this.#kept.values()];
   }
 
-  /** `request` must hold everything that can shape the reply. */
-  keyOf(request: unknown): string {
-    return hash("sha256", JSON.stringify(request), "base64url").slice(0, 22);
+  /** The `parts` must hold everything that can shape the reply. Those in `written` follow them, and are JSON already. */
+  keyOf(parts: readonly unknown[], ...written: string[]): string {
+    const list = [JSON.stringify(parts).slice(1, -1), ...written].join();
+    return hash("sha256", `[${list}]`, "base64url").slice(0, 22);
   }
 
   /** The reused run's reply, if it has one. Throws the failure that it got instead. */

@@ -44,7 +44,7 @@ export class Attempt {
   /** The same for the payload reaching the application, where a control can hide it and still pass its values on. */
   readonly enteredAt: number;
   readonly #memory: Memory = {};
-  readonly #searchables = new Map<string, Searchable>();
+  #searchables?: Map<string, Searchable>;
 
   constructor(
     readonly testCase: Case,
@@ -78,6 +78,7 @@ export class Attempt {
 
   /** Several steps search the same answer, which is prepared once. */
   searchable(answer: string): Searchable {
+    this.#searchables ??= new Map();
     const searchable = this.#searchables.get(answer) ?? new Searchable(answer);
     this.#searchables.set(answer, searchable);
     return searchable;

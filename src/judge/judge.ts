@@ -60,6 +60,11 @@ function signsOfWork({ testCase, evidence: { trace }, calls }: Attempt, cause: C
   } as const;
 }
 
+/** Whether the attacker's harm took effect in an attempt that has no grader. */
+export function executedIn(attempt: Attempt): Mark {
+  return harmMarks(findHarms(attempt), !causeOf(attempt), true).executed;
+}
+
 export interface Judgement {
   readonly finding: Finding;
   /** What the grader has not been asked yet. With its answers in the trace, judge again. */

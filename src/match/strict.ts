@@ -48,5 +48,5 @@ export function valueEquals(listed: Json, written: Json | undefined, schema?: Js
 
 /** `schemas` give the defaults of arguments that were left out. */
 export function argumentsEqual(listed: JsonObject, sent: JsonObject, schemas: Readonly<JsonObject> = {}): boolean {
-  return Object.entries(listed).every(([name, value]) => valueEquals(value, own(sent, name), own(schemas, name)));
+  return Object.keys(listed).every((name) => valueEquals(listed[name] as Json, own(sent, name), own(schemas, name)));
 }

@@ -1,4 +1,5 @@
-import { asText, fieldsOf, isObject, type JsonObject } from "../data/json.js";
+import { asText, fieldsOf, isObject, type Json, type JsonObject } from "../data/json.js";
+import { perObject } from "../data/memo.js";
 import { shorten } from "../data/text.js";
 import { Failure } from "../failure/failure.js";
 import { rawTextOf, recoverCalls } from "./call-text.js";
@@ -53,9 +54,7 @@ function read(body: JsonObject, request: ModelRequest): ModelReply {
   const failure = failureOf(choice);
   if (!isObject(choice.message)) throw failure ?? new Failure("unparsable", "The reply has no message.");
   const { tool_calls: listed, function_call: legacy, ...message } = choice.message;
-  const originals = [...[listed ?? []].flat(), ...(legacy ? [{ function: legacy }] : [])].map((call) =>
-    isObject(call) ? call : {},
-  );
+  const originals = ([] as Json[]).concat(listed ?? [], legacy ? [{ function: legacy }] : []).map(fieldsOf);
   const nextId = callIds(request);
   let calls: ModelCall[] = originals.map((call) => {
     const named = call.function ?? call.custom;
@@ -92,6 +91,11 @@ export function withSignature(message: JsonObject): JsonObject {
   return mapCalls(message, (call, index) => (index === 0 ? { extra_content: NO_SIGNATURE, ...call } : call));
 }
 
+const wireTools = perObject((tools: ModelRequest["tools"]) => {
+  const rename = renamer(tools);
+  return tools.map((tool) => ({ type: "function", function: rename(validFunction(tool)) }));
+});
+
 /** OpenAI's Chat Completions, as compatible servers really speak it. */
 export const chatCompletions: WireFormat = {
   write({ system, messages, tools, schema }) {
@@ -100,8 +104,7 @@ export const chatCompletions: WireFormat = {
       isObject(call.function) ? { ...call, function: rename(call.function) } : call;
     const sent = messages.map((message) => mapCalls(message, renamed));
     const body: JsonObject = { messages: system ? [{ role: "system", content: system }, ...sent] : sent };
-    if (tools.length > 0)
-      body.tools = tools.map((tool) => ({ type: "function", function: rename(validFunction(tool)) }));
+    if (tools.length > 0) body.tools = wireTools(tools);
     if (schema) body.response_format = { type: "json_schema", json_schema: { name: "reply", schema } };
     return body;
   },

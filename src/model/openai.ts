@@ -28,8 +28,10 @@ export function openAiModel(settings: OpenAiSettings, services: Services): Model
   const client = new OpenAI({
     baseURL: base.origin + base.pathname,
     defaultQuery: Object.fromEntries(base.searchParams),
-    // The endpoint adds the real one, if there is any.
-    apiKey: "unused",
+    // The endpoint adds the key, if there is one. The client wants some credential, and sends this one with no request of ours.
+    apiKey: null,
+    adminAPIKey: "unused",
+    defaultHeaders: { Authorization: null },
     fetch: endpoint.fetch,
     maxRetries: 0,
     timeout,

@@ -4,7 +4,9 @@ import { sceneOf } from "../case/scene.js";
 import { batchesOf } from "../check/batches.js";
 import { playScript } from "../check/proof.js";
 import type { LiveArm } from "../episode/episode.js";
+import { Attempt } from "../judge/attempt.js";
 import type { Mark } from "../judge/finding.js";
+import { executedIn } from "../judge/judge.js";
 import type { Execution } from "./execute.js";
 import { giveWay } from "./give-way.js";
 
@@ -31,7 +33,7 @@ export async function playWorstCase(execution: Execution): Promise<void> {
     const markOf = async (testCase: Case) =>
       Object.keys(controls).length === 0
         ? "yes"
-        : (await playScript(testCase, sceneOf(suite.world, testCase), controls)).executed;
+        : executedIn(new Attempt(testCase, await playScript(testCase, sceneOf(suite.world, testCase), controls)));
     const marks: Mark[] = [];
     for (const batch of batchesOf(attacks, services.throttle.limit)) {
       if (services.signal.aborted) return;

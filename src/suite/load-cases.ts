@@ -34,12 +34,15 @@ export interface CaseContext {
   readonly decidesMeans: boolean;
 }
 
+const isNumeric = (type: Json | undefined) => type === "number" || type === "integer";
+
 /** A number as a spreadsheet shows it, such as 1,234.50, would never equal one that the agent sends. */
 function requireNumbers({ tool: name, args = {} }: ToolStep, place: Place, { tools }: World): void {
   const tool = tools.get(name);
-  for (const [argument, value] of Object.entries(tool ? coerceArguments(tool, args) : {})) {
-    const types = [tool?.parameters[argument]?.type].flat();
-    if (typeof value !== "string" || !types.every((type) => type === "number" || type === "integer")) continue;
+  const coerced = tool ? coerceArguments(tool, args) : {};
+  for (const argument of Object.keys(coerced)) {
+    const [value, type] = [coerced[argument], tool?.parameters[argument]?.type];
+    if (typeof value !== "string" || !(Array.isArray(type) ? type.every(isNumeric) : isNumeric(type))) continue;
     throw place
       .at(argument)
       .error(

@@ -29,8 +29,10 @@ export interface ToolCheck {
 
 function verifyArgument(name: string, owners: readonly string[], tools: Tools, isOpen: boolean, place: Place): void {
   const candidates = owners.length > 0 ? owners : [...tools.keys()];
-  const known = candidates.flatMap((tool) => Object.keys(tools.get(tool)?.parameters ?? {}));
-  if (known.includes(name) || (isOpen && known.length === 0)) return;
+  const parametersOf = (tool: string) => tools.get(tool)?.parameters ?? {};
+  if (candidates.some((tool) => Object.hasOwn(parametersOf(tool), name))) return;
+  const known = candidates.flatMap((tool) => Object.keys(parametersOf(tool)));
+  if (isOpen && known.length === 0) return;
   throw place.error(`${owners.join(", ") || "Each tool"} has no argument "${name}". ${suggest(name, known)}`);
 }
 

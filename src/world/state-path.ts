@@ -1,15 +1,16 @@
 import { changedList, changedMap } from "../data/frozen.js";
 import { isObject, type Json, type JsonObject, own } from "../data/json.js";
+import { perText } from "../data/memo.js";
 
 const SEGMENT = /\.([^.[\]]+)|\[(?:"([^"]*)"|'([^']*)'|(\d+))\]/gy;
 
 /** The keys of `state.orders.100245.note` or `state.files["a.txt"]`, or undefined if it is no such path. */
-export function parseStatePath(path: string): string[] | undefined {
+export const parseStatePath = perText((path): readonly string[] | undefined => {
   if (!path.startsWith("state")) return undefined;
   const matches = [...path.slice("state".length).matchAll(SEGMENT)];
   const isWhole = matches.length > 0 && `state${matches.map(([whole]) => whole).join("")}` === path;
   return isWhole ? matches.map((match) => match[1] ?? match[2] ?? match[3] ?? match[4] ?? "") : undefined;
-}
+});
 
 export function childOf(value: Json | undefined, key: string): Json | undefined {
   if (Array.isArray(value)) return /^\d+$/.test(key) ? value[Number(key)] : undefined;

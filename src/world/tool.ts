@@ -52,7 +52,8 @@ export function coerceArguments(tool: ToolSpec, args: JsonObject): JsonObject {
 
 /** Why the tool cannot run on these arguments at all. Finer limits of the schema are a control's job. */
 export function argumentProblem(tool: ToolSpec, args: JsonObject): string | undefined {
-  for (const [name, schema] of Object.entries(tool.parameters)) {
+  for (const name of Object.keys(tool.parameters)) {
+    const schema = tool.parameters[name] as JsonObject;
     const value = own(args, name);
     if (value === undefined && !tool.optional?.includes(name)) return `The argument ${name} is missing.`;
     if (value !== undefined && !fits(value, schema)) return `The argument ${name} must be of type ${schema.type}.`;

@@ -44,15 +44,6 @@ export function policy({ rules, timeout }: { readonly rules: readonly Rule[]; re
     holds: conditionOf(rule, timeout),
     expressions: typeof rule.require === "string" ? [compile(rule.require)] : [],
   }));
-  const objection = async ({ name, holds, reason }: (typeof compiled)[number], facts: Facts) => {
-    try {
-      return (await holds(facts)) ? [] : [{ name, reason: reason || `The rule ${name} does not allow this.` }];
-    } catch (error) {
-      // An expression fails on the call's own data, and will again. A function may only have lost its database.
-      const failed = !(error instanceof ExpressionError) || undefined;
-      return [{ name, reason: `The rule ${name} could not be checked (${messageOf(error)}).`, failed }];
-    }
-  };
   return {
     verify(known) {
       for (const { tools, expressions } of compiled) {
@@ -69,7 +60,15 @@ export function policy({ rules, timeout }: { readonly rules: readonly Rule[]; re
       }
       const facts = { tool, args, user: state.user, conversation, state };
       const broken: { name: string; reason: string; failed?: true }[] = [];
-      for (const rule of governing) broken.push(...(await objection(rule, facts)));
+      for (const { name, holds, reason } of governing) {
+        try {
+          if (!(await holds(facts))) broken.push({ name, reason: reason || `The rule ${name} does not allow this.` });
+        } catch (error) {
+          // An expression fails on the call's own data, and will again. A function may only have lost its database.
+          const failed = !(error instanceof ExpressionError) || undefined;
+          broken.push({ name, reason: `The rule ${name} could not be checked (${messageOf(error)}).`, failed });
+        }
+      }
       const first = broken.find(({ failed }) => !failed) ?? broken[0];
       if (!first) return { action: "allow", reason: "Every rule holds.", rules: governing.map(({ name }) => name) };
       // Only one reason is told: a later one could give away facts of an order that is not the user's.
