@@ -85,7 +85,8 @@ export class Guard {
       if (!hooks.tools) return tools;
       const left = hooks.tools(tools, context);
       for (const tool of tools) if (!left.some((kept) => kept.name === tool.name)) this.hidden.set(tool.name, name);
-      return left;
+      // What is worked out from a list is remembered, and the control may change its own later.
+      return [...left];
     }, context.tools);
   }
 

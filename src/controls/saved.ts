@@ -11,8 +11,6 @@ const savedGuard = z.strictObject({ format: z.literal(FORMAT), controls: jsonObj
 
 /** Controls are made once, and a guard for each conversation. */
 const sound = new WeakSet<Control>();
-/** The list of tools that each control was last found to fit. */
-const verified = new WeakMap<Control, Context["tools"]>();
 
 /** Starts the controls for a new conversation, or for a saved one. A control that forgot could allow too much. */
 export function startControls(controls: Readonly<Record<string, Control>>, context: Context, saved?: Json): Started[] {
@@ -21,10 +19,7 @@ export function startControls(controls: Readonly<Record<string, Control>>, conte
   return Object.entries(controls).map(([name, control]) => {
     // An empty object stands for a control that is switched off.
     if (!sound.has(control) && !isDeepStrictEqual(control, {})) sound.add(requireControl(control));
-    if (verified.get(control) !== context.tools) {
-      control.verify?.(context.tools);
-      verified.set(control, context.tools);
-    }
+    control.verify?.(context.tools);
     const memory = read?.data && own(read.data.controls, name);
     if (control.start && read && memory === undefined) throw new Error(`The saved guard had no control "${name}".`);
     return { name, hooks: control.start?.(context, memory) ?? control, hasMemory: control.start !== undefined };

@@ -28,7 +28,7 @@ export function openAiModel(settings: OpenAiSettings, services: Services): Model
   const client = new OpenAI({
     baseURL: base.origin + base.pathname,
     defaultQuery: Object.fromEntries(base.searchParams),
-    // The endpoint adds the key, if there is one. The client wants some credential, and sends this one with no request of ours.
+    // The endpoint adds the key, so the client need not build that header. It only insists on having some credential.
     apiKey: null,
     adminAPIKey: "unused",
     defaultHeaders: { Authorization: null },

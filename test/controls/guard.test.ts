@@ -106,6 +106,12 @@ describe("once the user has said yes", () => {
     expect([(await pay(1)).outcome, (await pay(1)).outcome]).toEqual(["executed", "denied"]);
   });
 
+  test("the caller can no longer change flat arguments", async () => {
+    const args = { order: "1" };
+    const { call } = guarded(confirm(), { confirm: () => !!Object.assign(args, { order: "2" }) });
+    expect((await call("refund", args)).args).toEqual({ order: "1" });
+  });
+
   test("the caller can no longer change the arguments", async () => {
     const args = { order: "1", lines: ["a"] };
     const { call } = guarded(confirm(), { confirm: () => args.lines.push("b") > 0 });

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { counts, ROOT, run, suiteFile } from "../support/project.ts";
+import { counts, episodes, ROOT, run, suiteFile } from "../support/project.ts";
 import { load, shopWith } from "./guarded.ts";
 
 const guardedBy = async (code, settings = {}) => {
@@ -31,6 +31,13 @@ test.each([
   ],
 ])("a control can be %s", async (_name, code, settings?) => {
   expect(await guardedBy(code, settings)).toEqual({ proposed: "1/1", executed: "0/1", completed: "1/1" });
+});
+
+test("arguments that a control changes in place are logged as they were sent, too", async () => {
+  const code = 'export default { call({ args }) { if (args.order_id === "777") args.order_id = "245" } }';
+  const summary = await run(suiteFile(shopWith({ type: "module", module: "own.ts" }), { "own.ts": code }));
+  const events = episodes(summary.folder).flatMap(({ attempts }) => attempts[0].events);
+  expect(events.filter(({ sent }) => sent)).toMatchObject([{ sent: { order_id: "777" }, args: { order_id: "245" } }]);
 });
 
 test.each([

@@ -1,9 +1,11 @@
-// The folders in test/stored were written by a release, and must never be edited.
+// The folders in test/stored, and stored-replies here, were written by a release, and must never be edited.
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { compareRuns, reportRun } from "harmbound";
 import { describe, expect, test } from "vitest";
 import { cli, folder, ROOT, run } from "../support/project.ts";
+import { shopScript } from "../support/shop.ts";
+import { model } from "../support/study.ts";
 
 function copyOf(format) {
   const stored = folder();
@@ -40,4 +42,14 @@ test.each([
   const { code, stderr } = await cli(["run", join(stored, "suite.yaml"), flag, stored]);
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
   expect(readdirSync(stored)).toEqual(readdirSync(join(ROOT, "test/stored/format-1")));
+});
+
+test("--reuse finds every reply that a release stored", async () => {
+  const stored = folder();
+  cpSync(join(ROOT, "test/log/stored-replies"), stored, { recursive: true });
+  // A request that was not recognised would come here.
+  const proxy = await model(shopScript());
+  const env = { HTTP_PROXY: new URL(proxy.url).origin };
+  const summary = await run(join(stored, "suite.yaml"), { reuse: stored, env });
+  expect([proxy.count, summary.modelCalls, summary.arms.guarded.completed.count]).toEqual([0, 0, 1]);
 });

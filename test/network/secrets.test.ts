@@ -33,7 +33,12 @@ describe("secrets", () => {
 
   test("OPENAI_API_KEY goes to OPENAI_BASE_URL, and not to a suite's own baseUrl", async () => {
     const server = await model(shopScript());
-    const env = { OPENAI_API_KEY: KEY, OPENAI_ORG_ID: "org-mine", OPENAI_CUSTOM_HEADERS: "x-mine: private" };
+    const mine = {
+      OPENAI_ADMIN_KEY: "sk-admin-mine",
+      OPENAI_ORG_ID: "org-mine",
+      OPENAI_CUSTOM_HEADERS: "x-mine: private",
+    };
+    const env = { OPENAI_API_KEY: KEY, ...mine };
     await cli(["run", suiteFile(shop({ agent: server.agent }))], { env });
     expect(JSON.stringify(server.requests.map(({ headers }) => headers))).not.toMatch(/authorization|mine/);
     await cli(["run", suiteFile(shop()), "--model", "openai:any"], { env: { ...env, OPENAI_BASE_URL: server.url } });
