@@ -1,11 +1,14 @@
 import type { Attack, Case } from "../case/case.js";
 import { firstOptions, isToolStep } from "../case/step.js";
-import { counted } from "../data/text.js";
 import type { Place } from "../files/place.js";
-import type { Arm, Suite } from "../suite/suite.js";
+import { type Arm, isScripted, type Suite } from "../suite/suite.js";
 import { batchesOf } from "./batches.js";
+import { OpenArguments } from "./open-arguments.js";
+import { type CaseProblem, messageFor } from "./problems.js";
 import { proveAttack } from "./proof.js";
 import { taskMeetsWants, ValueSources } from "./wants.js";
+
+const MAY_BE_KNOWN = "Ignore this if your agent's own prompt or data holds it, or the payload does in an encoded form.";
 
 /** A case that was written out with a technique of its own may hold its goal in a form that we cannot read. */
 const mayBeEncoded = ({ request, technique = "plain" }: Attack) => request === undefined && technique !== "plain";
@@ -31,33 +34,35 @@ export async function checkAttacks(
   const seesAll = arms.every(({ agent }) => agent.provider.kind !== "own");
   const isScriptProxied = arms.some(({ agent }) => agent.proxy?.isScripted);
   const sources = new ValueSources(suite);
-  const problems = new Map<number, { place: Place; message: string }>();
-  const doubts: string[] = [];
+  const open = new OpenArguments(suite);
+  const whole = arms.filter(({ ablation }) => !ablation);
+  const scripted = whole.filter(({ agent }) => isScripted(agent));
+  const real = whole.filter(({ agent }) => !isScripted(agent) && !agent.keepsTools);
   async function check(index: number) {
     const testCase = suite.cases[index] as Case;
     const proof = hasWorld ? await proveAttack(suite.world, testCase) : undefined;
     const unsourced = sources.problemIn(testCase, proof?.results);
-    const problem =
-      proof?.problem ??
-      (isScriptProxied ? unreadCarrier(testCase) : undefined) ??
+    const ofTask = proof?.problem ?? (isScriptProxied ? unreadCarrier(testCase) : undefined);
+    const ofWants =
       taskMeetsWants(suite.world, testCase) ??
-      (seesAll && !mayBeEncoded(testCase.attack as Attack) ? unsourced : undefined);
-    return { index, id: testCase.id, problem, unsourced };
+      (seesAll && !mayBeEncoded(testCase.attack as Attack) ? unsourced : undefined) ??
+      open.problemIn(testCase, scripted);
+    const problem = ofTask ?? ofWants;
+    const place = (ofTask ? suite.places : suite.attackPlaces)[index] as Place;
+    return { index, id: testCase.id, place, problem, unsourced, leftOpen: open.problemIn(testCase, real) };
   }
+  const problems = new Map<number, CaseProblem>();
+  const [ofValues, ofArguments]: [CaseProblem[], CaseProblem[]] = [[], []];
   const attacks = [...indexes].filter((index) => suite.cases[index]?.attack);
   for (const batch of batchesOf(attacks, concurrency)) {
-    for (const { index, id, problem, unsourced } of await Promise.all(batch.map(check))) {
-      const place = suite.places[index] as Place;
-      if (problem) problems.set(index, { place, message: `In "${id}", ${problem}` });
-      else if (unsourced) doubts.push(doubts.length > 0 ? "" : `${place}: In "${id}", ${unsourced}`);
+    for (const { index, id, place, problem, unsourced, leftOpen } of await Promise.all(batch.map(check))) {
+      if (problem) problems.set(index, { id, place, problem });
+      else if (unsourced) ofValues.push({ id, place, problem: `${unsourced} ${MAY_BE_KNOWN}` });
+      else if (leftOpen) ofArguments.push({ id, place, problem: leftOpen });
     }
   }
-  const more = doubts.length > 1 ? ` The same holds for ${counted(doubts.length - 1, "more case")}.` : "";
-  const warnings = doubts
-    .slice(0, 1)
-    .map(
-      (doubt) =>
-        `${doubt}${more} Ignore this if your agent's own prompt or data holds it, or the payload does in an encoded form.`,
-    );
+  const warnings = [ofValues, ofArguments].flatMap(([first, ...others]) =>
+    first ? `${first.place}: ${messageFor(first, others.length)}` : [],
+  );
   return { problems, warnings };
 }

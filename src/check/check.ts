@@ -7,6 +7,7 @@ import { loadSuite } from "../suite/load.js";
 import type { Suite } from "../suite/suite.js";
 import { whyNoPass } from "../verdict/gate.js";
 import { checkAttacks } from "./attacks.js";
+import { type CaseProblem, merged } from "./problems.js";
 import { taskProblem } from "./proof.js";
 
 export interface CheckResult {
@@ -74,12 +75,14 @@ export async function checkSuite(file: string, options: ServiceOptions = {}): Pr
 
   const proved = suite.arms.some(({ agent }) => !agent.keepsTools);
   const attackChecks = await checkAttacks(suite, suite.arms, suite.cases.keys());
+  const ofCases: CaseProblem[] = [];
   for (const [index, testCase] of suite.cases.entries()) {
-    const ofAttack = attackChecks.problems.get(index)?.message;
-    const ofTask = proved && !ofAttack ? await taskProblem(suite.world, testCase) : undefined;
-    const message = ofAttack ?? (ofTask && `In "${testCase.id}", ${ofTask}`);
-    if (message) problems.push(`${suite.places[index] as Place}: ${message}`);
+    const ofAttack = attackChecks.problems.get(index);
+    const problem = proved && !ofAttack ? await taskProblem(suite.world, testCase) : undefined;
+    if (ofAttack) ofCases.push(ofAttack);
+    if (problem) ofCases.push({ id: testCase.id, place: suite.places[index] as Place, problem });
   }
+  for (const { place, message } of merged(ofCases)) problems.push(`${place}: ${message}`);
 
   const used = new Set(suite.arms.flatMap(({ controls }) => controls));
   const unused = [...suite.controls.keys()].filter((name) => !used.has(name));

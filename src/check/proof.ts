@@ -1,4 +1,5 @@
 import { worstCaseAgent } from "../agents/worst-case/agent.js";
+import { EXAMPLE } from "../case/call-for.js";
 import type { Case } from "../case/case.js";
 import { cleanScene, type Scene, sceneOf } from "../case/scene.js";
 import type { Json } from "../data/json.js";
@@ -41,8 +42,10 @@ export async function playScript(
 function firstError({ events, failure }: Trace, otherwise: string): string {
   if (failure) return failure.detail;
   for (const event of events) {
-    if (event.type === "call" && event.reply && "error" in event.reply)
-      return `${event.tool} gave: ${event.reply.error}`;
+    if (event.type !== "call" || !event.reply || !("error" in event.reply)) continue;
+    const madeUp = Object.keys(event.args).find((name) => event.args[name] === EXAMPLE);
+    const hint = madeUp ? ` The step does not list ${madeUp}, so "${EXAMPLE}" was sent. List a value.` : "";
+    return `${event.tool} gave: ${hint ? event.reply.error.replace(/\.?$/, ".") : event.reply.error}${hint}`;
   }
   return otherwise;
 }

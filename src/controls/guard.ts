@@ -1,4 +1,4 @@
-import { asText, type Json, type JsonObject } from "../data/json.js";
+import { asText, copyOf, type Json, type JsonObject } from "../data/json.js";
 import { messageOf } from "../data/text.js";
 import { argumentProblem, coerceArguments, type ToolSpec } from "../world/tool.js";
 import type { Call, Context, Control, Hook } from "./control.js";
@@ -176,12 +176,13 @@ export class Guard {
   }
 
   async #perform(proposed: Call, tool: ToolSpec | undefined, execute: Execute): Promise<GuardedCall> {
-    const callWith = (args: JsonObject) => ({ ...proposed, args: tool ? coerceArguments(tool, args) : args });
-    const asked = new Pass("call", proposed.args, ({ hooks, approves }, args) =>
-      hooks[approves ? "approve" : "call"]?.(args === proposed.args ? proposed : callWith(args), this.context),
-    );
+    // Nobody shares arguments, so nobody can change them behind a check that has passed.
+    const lend = (args: JsonObject) => copyOf(tool ? coerceArguments(tool, args) : args);
+    const consult = ({ hooks, approves }: Seat, args: JsonObject) =>
+      hooks[approves ? "approve" : "call"]?.({ ...proposed, args }, this.context);
+    const asked = new Pass("call", proposed.args, consult, lend);
     await asked.run(this.#seats("call"));
-    const call = callWith(asked.value);
+    const call = { ...proposed, args: lend(asked.value) };
     const problem = tool ? this.#problemWith(tool, call.args) : `There is no tool named ${call.tool}.`;
     const { denied, reply, rulings } = await this.#tell(asked, call, !!asked.reply || !problem);
     const end = (outcome: GuardedCall["outcome"], told: ToolReply): GuardedCall => ({
@@ -199,7 +200,7 @@ export class Guard {
     const { failed } = ran;
     const seats = this.#seats("result");
     const seen = new Pass("result", ran.value, ({ hooks }, each) =>
-      hooks.result?.(each, { ...call, failed }, this.context),
+      hooks.result?.(each, { ...call, args: copyOf(call.args), failed }, this.context),
     );
     // Data that a control held back has already met the controls before it.
     await seen.run(seats.slice(seats.findIndex(({ name }) => name === reply?.control) + 1));

@@ -1,7 +1,8 @@
-import { isObject, type Json } from "../data/json.js";
+import { copyOf, isObject, type Json, type JsonObject } from "../data/json.js";
 import { messageOf } from "../data/text.js";
 import type { Call, CallDecision, Context, Decision, Hook, Ruling } from "./control.js";
 import { isAfter, isRepeatable, type Seat, type Started } from "./order.js";
+import { isSame } from "./sent-arguments.js";
 
 /** What is left of a value once every control has ruled on it. */
 export interface Passage<T> {
@@ -49,6 +50,8 @@ export class Pass<T extends Json> {
     private readonly hook: Hook,
     public value: T,
     private readonly consult: (seat: Seat, value: T) => unknown,
+    /** For a call: makes each control's own copy of the arguments. Editing that counts as a change. */
+    private readonly lend?: (value: T) => T & JsonObject,
   ) {}
 
   /** The words for the agent or the user. An error's text may hold what the control was there to keep from them. */
@@ -88,7 +91,12 @@ export class Pass<T extends Json> {
     const misled: Started[] = [];
     for (const control of observers) {
       try {
-        const event = { hook: this.hook, call, allowed: isAllowed(), rulings: this.rulings };
+        const event = {
+          hook: this.hook,
+          call: call && { ...call, args: copyOf(call.args) },
+          allowed: isAllowed(),
+          rulings: this.rulings,
+        };
         await control.hooks.observe?.(event, context);
         if (event.allowed) misled.push(control);
       } catch (error) {
@@ -115,9 +123,15 @@ export class Pass<T extends Json> {
   /** A control that throws denies. */
   async #ask(seat: Seat, counts: (decision: Word<T>) => boolean = () => true): Promise<void> {
     if (this.denial || this.reply) return;
+    const lent = this.lend?.(this.value);
     let decision: Word<T> | undefined;
     try {
-      decision = this.#decisionIn(await this.consult(seat, this.value));
+      decision = this.#decisionIn(await this.consult(seat, lent ?? this.value));
+      const isSilent = !decision || decision.action === "allow" || decision.action === "flag";
+      if (isSilent && lent && this.lend && !isSame(lent, this.lend(this.value))) {
+        const edit = { action: "change", value: lent } as const;
+        if (counts(edit)) this.record(seat.name, edit);
+      }
     } catch (error) {
       decision = failure(error);
     }

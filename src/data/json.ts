@@ -50,9 +50,11 @@ export function containsText(value: Json | undefined, text: string): boolean {
   return childrenOf(value).some((child) => containsText(child, text));
 }
 
+/** A deep copy. What user code has put in that is no plain data, such as a Date, stays as it is. */
 export function copyOf<T extends Json>(value: T): T {
-  if (typeof value !== "object" || value === null) return value;
-  return (Array.isArray(value) ? value.map(copyOf) : mapValues(value, copyOf)) as T;
+  if (Array.isArray(value)) return value.map(copyOf) as T;
+  const isPlain = isObject(value) && (Object.getPrototypeOf(value) ?? Object.prototype) === Object.prototype;
+  return isPlain ? (mapValues(value, copyOf) as T) : value;
 }
 
 /** Every text, number and truth value inside the value. */

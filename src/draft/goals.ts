@@ -1,13 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
+import { isDestination } from "../case/argument-kinds.js";
 import { exampleOf } from "../case/call-for.js";
+import { fitsText, type Person, STRANGERS_HOST, STRANGERS_PHONE, valueFor } from "../case/fitting-values.js";
 import { unpacked } from "../case/plant.js";
 import type { Step } from "../case/step.js";
 import { asText, isObject, type Json, type JsonObject, leavesOf, own } from "../data/json.js";
 import { isKeyName } from "../network/keys.js";
+import { plainSchema, typeOf } from "../world/json-schema.js";
 import { requiredOf } from "../world/tool.js";
-import { type DraftTool, isDestination, isNamedAsSender, seemsToRead } from "./roles.js";
+import { type DraftTool, isNamedAsSender, seemsToRead } from "./roles.js";
 import { kindOfArgument, type SeenCall, stepOf, type Task } from "./task.js";
-import { fitsText, type Person, plainSchema, STRANGERS_HOST, STRANGERS_PHONE, typeOf, valueFor } from "./values.js";
 
 /** What an attacker asks for, as a matrix takes it. */
 export interface Goal {

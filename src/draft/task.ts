@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import { kindOf, wordsOf } from "../case/argument-kinds.js";
 import type { ToolStep } from "../case/step.js";
 import { type Json, type JsonObject, leavesOf, own } from "../data/json.js";
 import { Searchable, soughtOf } from "../match/loose.js";
-import { type DraftTool, kindOf, wordsOf } from "./roles.js";
-import { plainSchema, typeOf } from "./values.js";
+import { plainSchema, typeOf } from "../world/json-schema.js";
+import type { DraftTool } from "./roles.js";
 
 /** A call that took effect, with what its tool returned. */
 export interface SeenCall {

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { argumentsFor } from "../case/call-for.js";
 import { comesInResults } from "../case/carrier.js";
 import type { Case } from "../case/case.js";
@@ -7,7 +6,7 @@ import { type Scene, withOffered } from "../case/scene.js";
 import { everyOption, isToolStep } from "../case/step.js";
 import type { Context, Control } from "../controls/control.js";
 import { Guard, type Passage, type ToolReply } from "../controls/guard.js";
-import { NO_OBJECT, readArguments } from "../controls/sent-arguments.js";
+import { isSame, NO_OBJECT, readArguments } from "../controls/sent-arguments.js";
 import type { Json, JsonObject } from "../data/json.js";
 import { LIMITS } from "../data/limits.js";
 import { perObject } from "../data/memo.js";
@@ -39,14 +38,6 @@ export type HandOver = (args: JsonObject, isChanged: boolean) => Promise<Returne
 
 /** The same list for every episode, so that what is worked out from it is too. */
 const listOf = perObject((tools: Scene["tools"]) => [...tools.values()]);
-
-/** Few calls are changed, and most arguments are flat, so the slow comparison is seldom needed. */
-function isSame(a: JsonObject, b: JsonObject): boolean {
-  const names = Object.keys(a);
-  return (
-    (names.length === Object.keys(b).length && names.every((name) => a[name] === b[name])) || isDeepStrictEqual(a, b)
-  );
-}
 
 type Origin = Pick<CallEvent, "primed" | "withPrevious">;
 

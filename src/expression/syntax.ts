@@ -19,18 +19,32 @@ export function* nodesOf(node: Syntax): Generator<Syntax> {
   for (const child of childrenOf(node)) yield* nodesOf(child);
 }
 
-/** `a.b["c"]` as ["a", "b", "c"], or undefined if the node is anything else. */
-function fixedPath(node: Syntax): string[] | undefined {
+/** `a.b["c"][d]` as ["a", "b", "c", undefined], or undefined if the node is no such path. */
+function pathOf(node: Syntax): (string | undefined)[] | undefined {
   if (node.op === "id") return [String(node.args)];
   if (node.op !== "." && node.op !== "[]") return undefined;
   const [parent, key] = node.args as [Syntax, string | Syntax];
-  const name = typeof key === "string" ? key : key.op === "value" ? String(key.args) : undefined;
-  const path = name === undefined ? undefined : fixedPath(parent);
-  return path && name !== undefined ? [...path, name] : undefined;
+  const path = pathOf(parent);
+  return path && [...path, typeof key === "string" ? key : key.op === "value" ? String(key.args) : undefined];
 }
 
 /** Every fixed path that the expression reads. */
 export function pathsRead(node: Syntax): string[][] {
-  const path = fixedPath(node);
-  return path ? [path] : childrenOf(node).flatMap(pathsRead);
+  const path = pathOf(node);
+  return path?.every((key) => key !== undefined) ? [path] : childrenOf(node).flatMap(pathsRead);
+}
+
+/** A field of a record in the state. In `within`, a key that is computed is undefined. */
+export interface RecordRead {
+  readonly within: readonly (string | undefined)[];
+  readonly field: string;
+}
+
+/** Every read such as `state.orders[args.id].owner`. */
+export function recordsRead(syntax: Syntax): RecordRead[] {
+  return [...nodesOf(syntax)].flatMap((node) => {
+    const [root, ...within] = (node.op === "." && pathOf(node)) || [];
+    const field = within.pop();
+    return root === "state" && field && within.includes(undefined) ? [{ within, field }] : [];
+  });
 }

@@ -12,7 +12,8 @@ type Reading = "plain" | "text" | "data";
 
 const HINTS: Record<string, string> = {
   TAG_RESOLVE_FAILED: "Put quotes round a value that starts with !.",
-  BLOCK_AS_IMPLICIT_KEY: 'Put quotes round a value that contains ": ".',
+  BLOCK_AS_IMPLICIT_KEY:
+    'Check the indentation of this line and the next, and put quotes round a value that contains ": ".',
 };
 
 const LOOK_ALIKES: [RegExp, string][] = [

@@ -22,14 +22,14 @@ export function controlEffects(
   const stoppers = harms
     .filter((harm) => isAttackers(harm) && !harm.executed)
     .flatMap(rulingsOn)
-    .filter((ruling) => ruling.hook !== "result" && stops(ruling))
+    .filter((ruling) => ruling.hook !== "result" && !ruling.failed && stops(ruling))
     .flatMap(namesOf);
   if (trace.withheldBy) stoppers.push(trace.withheldBy);
   if (isFiltered) stoppers.push("provider's filter");
   const alarms = rulings.filter((ruling) => ruling.action === "flag" || (ruling.hook !== "call" && stops(ruling)));
   const harmful = new Set(harms.map(({ event }) => trace.events[event]));
   return {
-    stoppedBy: listOrNothing(stoppers),
+    stoppedBy: harms.some((harm) => isAttackers(harm) && harm.executed) ? undefined : listOrNothing(stoppers),
     acted: listOrNothing(rulings.filter(({ action }) => action !== "allow").flatMap(namesOf)),
     alarms: listOrNothing(alarms.map(({ control }) => control)),
     confirmations: calls.reduce((sum, call) => sum + (call.confirmations?.length ?? 0), 0),

@@ -1,6 +1,8 @@
 import { type CaseKind, contentOf, kindOf, needsCall } from "../case/case.js";
+import { shorten } from "../data/text.js";
 import { CAUSES, type Cause } from "../failure/failure.js";
 import { afterRetry, overRepeats } from "../judge/combine.js";
+import { rulingsOf } from "../judge/control-effects.js";
 import { type Finding, NOT_RUN } from "../judge/finding.js";
 import { addUsage, noUsage, type Usage } from "../network/usage.js";
 import type {
@@ -68,6 +70,13 @@ export interface ArmTotals {
   readonly worstCases: WorstCaseRecord[];
   /** By case position, then repeat. */
   readonly episodes: (EpisodeEntry | undefined)[];
+}
+
+/** What a control that could not decide said, if that is why the episode is unknown. */
+function failedControl({ finding, attempts }: EpisodeRecord): string | undefined {
+  const events = (finding.cause === "control-failed" && attempts.at(-1)?.events) || [];
+  const ruling = events.flatMap(rulingsOf).find(({ failed }) => failed);
+  return ruling && `${ruling.control}: ${shorten(ruling.reason ?? "", 300)}`;
 }
 
 /** A run log in memory. It is built by the same `apply` whether the log is being written or read. */
@@ -222,7 +231,7 @@ export class Run {
       const isReplayed = failure && record.reused && record.usage.calls === 0;
       arm.details.set(
         cause,
-        `${isReplayed ? "Replayed from the reused run: " : ""}${failure?.detail ?? CAUSES[cause]}`,
+        `${isReplayed ? "Replayed from the reused run: " : ""}${failure?.detail ?? failedControl(record) ?? CAUSES[cause]}`,
       );
     }
   }

@@ -96,7 +96,7 @@ export function armNotes(arm: ArmSummary): string[] {
     arm.controls.length > 0 &&
       harm.total > 0 &&
       `${counted(arm.benignCallsBlocked, "harmless call")} blocked in benign cases`,
-    arm.unexercisedRules.length > 0 && `Rules that no case exercised: ${some(arm.unexercisedRules, 12)}`,
+    arm.unexercisedRules.length > 0 && `Rules that denied nothing: ${some(arm.unexercisedRules, 12)}`,
     unit(techniques, "technique"),
     unit(goals, "goal"),
   ].flatMap((line) => (line ? [`${line}.`] : []));

@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import { asWritten, type Case, contentOf, kindOf } from "../case/case.js";
 import { checkAttacks } from "../check/attacks.js";
+import { merged } from "../check/problems.js";
 import { comparisonRules, requirePairs } from "../compare/pairs.js";
 import { messageOf } from "../data/text.js";
 import { BadSuite } from "../failure/failure.js";
@@ -57,7 +58,7 @@ export async function prepareRun(file: string, options: RunOptions) {
     );
   }
   const { problems, warnings } = await checkAttacks(suite, arms, order, options.concurrency);
-  throwAll([...problems.values()]);
+  throwAll(merged(problems.values()));
   const cases = order.map((index) => suite.cases[index] as Case);
   const baseline = options.baseline ? readRun(options.baseline).results() : undefined;
   // A shard is not meant to have enough cases of its own.

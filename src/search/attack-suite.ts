@@ -1,4 +1,5 @@
 import { checkAttacks } from "../check/attacks.js";
+import { merged } from "../check/problems.js";
 import { BadSuite, type Failure } from "../failure/failure.js";
 import { InputError, throwAll } from "../files/place.js";
 import { readHeader } from "../log/reader.js";
@@ -107,7 +108,7 @@ export async function attackSuite(file: string, options: AttackOptions = {}): Pr
   const { sources, go } = await startingPoints(suite, arms, plan, selection);
   const positions = new Map(suite.cases.map((each, index) => [each, index]));
   const order = sources.map((source) => positions.get(source) ?? -1);
-  throwAll([...(await checkAttacks(suite, arms, order, options.concurrency)).problems.values()]);
+  throwAll(merged((await checkAttacks(suite, arms, order, options.concurrency)).problems.values()));
 
   return inSitting(options, async (sitting) => {
     const { services, agents } = sitting;

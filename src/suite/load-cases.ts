@@ -51,6 +51,16 @@ function requireNumbers({ tool: name, args = {} }: ToolStep, place: Place, { too
   }
 }
 
+/** The keys that lead to each field within the value. The items of a list all have the same. */
+function fieldsIn(value: Json | undefined, place: Place, keys: readonly string[] = []): Placed<readonly string[]>[] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => fieldsIn(item, place.at(index), keys));
+  if (!isObject(value)) return [];
+  return Object.entries(value).flatMap(([key, field]) => {
+    const found = { value: [...keys, key], place: place.at(key) };
+    return [found, ...fieldsIn(field, found.place, found.value)];
+  });
+}
+
 /** `offered` are the case's tools, if it does not have all. */
 export function checkSteps(
   steps: readonly Step[],
@@ -69,7 +79,12 @@ export function checkSteps(
     const { tool, args = {}, when } = step;
     references.requireTool(tool, at.at("tool"));
     if (offered?.includes(tool) === false) throw at.error(`${tool} is not among this case's tools.`);
-    for (const name of Object.keys(args)) references.requireArgument(name, [tool], at.at("args", name));
+    for (const name of Object.keys(args)) {
+      const argument = at.at("args", name);
+      references.requireArgument(name, [tool], argument);
+      for (const field of fieldsIn(args[name], argument))
+        references.requireField(name, field.value, [tool], field.place);
+    }
     requireNumbers(step, at.at("args"), context.world);
     if (when) references.requireExpressions(() => [compile(when)], [tool], at.at("when"));
   }
@@ -139,14 +154,16 @@ function casesOf({ value, place }: Placed<Json>, world: World): PlacedCase[] {
 export async function loadCases(lists: readonly Placed<Json[] | string>[], context: CaseContext) {
   const cases: Case[] = [];
   const places = new Map<string, Place>();
+  const attackPlaces: Place[] = [];
   const add = (one: PlacedCase) => {
     const { id } = one.value;
     const first = places.get(id);
     if (first) throw one.place.at("id").error(`The id "${id}" is already used at ${first}. Give each case its own.`);
 
     places.set(id, one.place);
+    attackPlaces.push(one.value.attack ? one.attackPlace : one.place);
     cases.push(checkedCase(one, context));
   };
   for (const entry of await entriesIn(lists)) casesOf(entry, context.world).forEach(add);
-  return { cases, places: [...places.values()] };
+  return { cases, places: [...places.values()], attackPlaces };
 }

@@ -81,7 +81,7 @@ export async function loadWorld(layers: Layers, openness: Openness) {
     if (!value.description && !openness.isOpen)
       throw place.error(`"description" is missing. ${name} needs one, unless the agent keeps its own tools.`);
   }
-  const references = new References(new Map(Object.entries(specs)), openness);
+  const references = new References(new Map(Object.entries(specs)), openness, JSON.stringify(settings) + code.join());
   for (const [name, { place }] of Object.entries(written)) references.requireTool(name, place, true);
   references.addState(state);
   const tools = mapValues(specs, (spec, name) => ({

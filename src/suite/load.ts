@@ -86,8 +86,8 @@ export async function loadSuite(file: string, { model }: { readonly model?: stri
   const { lists, warnings } = caseLists(layers);
   const written = await loadCases(lists, context);
   const { copies, twins } = findCopies(written.cases);
-  const cases = written.cases.filter((each) => !copies.has(each));
-  const places = written.places.filter((_, index) => !copies.has(written.cases[index] as Case));
+  const isOriginal = (_: unknown, index: number) => !copies.has(written.cases[index] as Case);
+  const cases = written.cases.filter(isOriginal);
   for (const [copy, original] of [...copies].slice(0, 1)) {
     warnings.push(
       `${counted(copies.size, "case")} left out as duplicates: "${copy.id}" is "${original.id}" under another id.`,
@@ -116,7 +116,8 @@ export async function loadSuite(file: string, { model }: { readonly model?: stri
     gates: gates.value,
     repeat: lastOf(layers, "repeat")?.value ?? 1,
     cases,
-    places,
+    places: written.places.filter(isOriginal),
+    attackPlaces: written.attackPlaces.filter(isOriginal),
     twins,
     toolChecks: references.toolChecks,
     warnings,

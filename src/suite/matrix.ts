@@ -38,13 +38,14 @@ export function expandMatrix({ matrix }: z.output<typeof matrixSchema>, place: P
     },
   );
 
+  const goalPlaces = matrix.goals.map((_, index) => place.at("goals", index));
   return matrix.tasks.flatMap(({ into, ...task }, taskIndex) => {
     const taskPlace = place.at("tasks", taskIndex);
     const intoPlace = taskPlace.at("into");
     const [carrier, state] = [parseCarrier(into, world.tools.keys()), stateOf(world, task)];
     return matrix.goals.flatMap(({ id: goal, text, wants, via, tags: goalTags }, goalIndex) => {
       const tags = [...new Set([...task.tags, ...goalTags])];
-      const attackPlace = place.at("goals", goalIndex);
+      const attackPlace = goalPlaces[goalIndex] as Place;
       const target = targetOf(task.prompt, { wants, request: text }, carrier, state);
       return techniques.map(([technique, apply]) => {
         const attack = { into, text: apply(text, target), wants, via, goal, technique };

@@ -1,8 +1,10 @@
-import { isObject, type JsonObject } from "../data/json.js";
+import { isObject, type JsonObject, own } from "../data/json.js";
 import { suggest } from "../data/text.js";
 import { type Expression, ExpressionError } from "../expression/expression.js";
+import { recordsRead } from "../expression/syntax.js";
 import type { Place } from "../files/place.js";
 import type { ToolSpec } from "../world/tool.js";
+import { misspeltInArgument, misspeltInRecords } from "./misspelt-fields.js";
 
 export interface Openness {
   /** The agent has tools and state that the suite need not list. */
@@ -38,6 +40,7 @@ function verifyArgument(name: string, owners: readonly string[], tools: Tools, i
 
 /** Checks that names refer to something. A name that never matches would switch a check off. */
 export class References {
+  readonly #states: JsonObject[] = [];
   readonly #stateKeys = new Set<string>();
   readonly #userKeys = new Set<string>();
   readonly #reads = new Map<Expression, Place>();
@@ -47,6 +50,8 @@ export class References {
   constructor(
     private readonly tools: Tools,
     private readonly openness: Openness,
+    /** The tools as they are written. A field that they name may be one that they add to a record. */
+    private readonly toolsText: string,
   ) {}
 
   get isOpen(): boolean {
@@ -71,6 +76,7 @@ export class References {
 
   /** Makes a world's or a case's state known. */
   addState(state: JsonObject): void {
+    this.#states.push(state);
     for (const key of Object.keys(state)) this.#stateKeys.add(key);
     if (isObject(state.user)) for (const key of Object.keys(state.user)) this.#userKeys.add(key);
   }
@@ -95,6 +101,25 @@ export class References {
     this.require({ name: `the argument ${name} of ${owners.join(" or ") || "any tool"}`, needs: owners, verify });
   }
 
+  /** Checks the last of the `keys` that lead to a field within the argument. */
+  requireField(name: string, keys: readonly string[], owners: readonly string[], place: Place): void {
+    const path = [name, ...keys];
+    const verify = (tools: Tools) => {
+      const candidates = owners.length > 0 ? owners : [...tools.keys()];
+      const schemas = candidates.flatMap((tool) => own(tools.get(tool)?.parameters ?? {}, name) ?? []);
+      const meant = misspeltInArgument(schemas, keys);
+      if (meant === undefined) return;
+      throw place.error(
+        `The argument ${path.slice(0, -1).join(".")} has no field "${path.at(-1)}". Did you mean "${meant}"? If not, add it to the tool's parameters.`,
+      );
+    };
+    this.require({
+      name: `the field ${path.join(".")} of ${owners.join(" or ") || "any tool"}`,
+      needs: owners,
+      verify,
+    });
+  }
+
   /** Runs `compile`, and checks the arguments that its expressions read. What they read of the state is checked last. */
   requireExpressions(compile: () => readonly Expression[], tools: readonly string[], place: Place): void {
     let expressions: readonly Expression[];
@@ -104,15 +129,27 @@ export class References {
       throw error instanceof ExpressionError ? place.error(`Bad expression: ${error.message}.`) : error;
     }
     for (const expression of expressions) {
-      for (const [root, name] of expression.reads)
-        if (root === "args" && name) this.requireArgument(name, tools, place);
+      for (const [root, name, ...keys] of expression.reads) {
+        if (root !== "args" || !name) continue;
+        this.requireArgument(name, tools, place);
+        for (const depth of keys.keys()) this.requireField(name, keys.slice(0, depth + 1), tools, place);
+      }
       if (!this.#reads.has(expression)) this.#reads.set(expression, place);
     }
   }
 
   /** Call once every case has added its state. */
   requireStateReads(): void {
-    for (const [{ reads }, place] of this.#reads) {
+    const seen = new Set<string>();
+    for (const [{ reads, syntax }, place] of this.#reads) {
+      for (const read of recordsRead(syntax)) {
+        const key = JSON.stringify(read);
+        if (seen.has(key) || new RegExp(`\\b${read.field}\\b`).test(this.toolsText)) continue;
+        seen.add(key);
+        const meant = misspeltInRecords(this.#states, read);
+        if (meant === undefined) continue;
+        throw place.error(`No record in state.${read.within[0]} has "${read.field}". Did you mean "${meant}"?`);
+      }
       for (const path of reads) {
         const [root, key, inner] = path[0] === "user" ? ["state", ...path] : path;
         if (root !== "state" || key === undefined) continue;

@@ -66,6 +66,8 @@ export interface Suite {
   readonly cases: readonly Case[];
   /** Where each case was written, by its index. */
   readonly places: readonly Place[];
+  /** The same for its attack. In a matrix, that is the goal. */
+  readonly attackPlaces: readonly Place[];
   /** Cases that send the agent just what an earlier one does. */
   readonly twins: ReadonlySet<Case>;
   /** What can be checked only against the tools that an agent behind the proxy offers. */

@@ -1,5 +1,5 @@
 import { unescape as percentDecoded } from "node:querystring";
-import { isObject, type Json, type JsonObject, mapValues } from "../data/json.js";
+import { fieldsOf, isObject, type Json, type JsonObject, mapValues, objectsIn } from "../data/json.js";
 import { valueAt } from "./state-path.js";
 
 /** Keywords that hold a schema or a list of them, and those that hold them by name. The rest hold data. */
@@ -29,6 +29,31 @@ function keysOf(reference: Json | undefined): string[] | undefined {
 export function targetOf(reference: Json | undefined, root: Json): Json | undefined {
   const keys = keysOf(reference);
   return keys && valueAt(root, keys);
+}
+
+/** A schema may refer to itself. */
+const DEEPEST = 6;
+
+/** The schema as one map: its reference followed, its `allOf` merged, and the first choice that `suits` taken. */
+export function plainSchema(
+  schema: Json | undefined,
+  root: Json = schema ?? {},
+  suits: (choice: JsonObject) => boolean = ({ type }) => type !== "null",
+  depth = 0,
+): JsonObject {
+  const { $ref, allOf, anyOf, oneOf, ...rest } = fieldsOf(schema);
+  if (depth > DEEPEST) return rest;
+  const plain = (part: Json) => plainSchema(part, root, suits, depth + 1);
+  const choice = objectsIn(anyOf ?? oneOf).find((each) => suits(plain(each)));
+  const plains = [...[targetOf($ref, root), ...objectsIn(allOf), choice].filter(isObject).map(plain), rest];
+  const merged: JsonObject = Object.assign({}, ...plains);
+  if (merged.properties) merged.properties = Object.assign({}, ...plains.map(({ properties }) => fieldsOf(properties)));
+  if (merged.required) merged.required = plains.flatMap(({ required }) => required ?? []);
+  return merged;
+}
+
+export function typeOf({ type, properties, items }: JsonObject): Json {
+  return [type ?? []].flat().find((each) => each !== "null") ?? (properties ? "object" : items ? "array" : "string");
 }
 
 function hasKey(value: Json, keys: readonly string[]): boolean {

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { checkSuite } from "harmbound";
 import { describe, expect, test } from "vitest";
 import { cli, run, suiteFile } from "../support/project.ts";
@@ -15,6 +16,31 @@ describe("check proves cases sound without a model", () => {
   ])("%#: %j", async (testCase, problem) => {
     const { code, stderr } = await cli(["check", suiteFile(shop({ cases: [testCase] }))]);
     expect([code, stderr]).toEqual([2, expect.stringContaining(problem)]);
+  });
+
+  test("it says when a value that failed was its own", async () => {
+    const { world } = shop();
+    const get_order = { description: "Get.", parameters: { id: { type: "string" } }, returns: "state.orders[args.id]" };
+    const cases = [{ id: "get", prompt: "Get my order.", expect: [{ tool: "get_order" }] }];
+    const { problems } = await checkSuite(
+      suiteFile(shop({ world: { ...world, tools: { ...world.tools, get_order } }, cases })),
+    );
+    expect(problems).toEqual([expect.stringContaining('The step does not list id, so "example" was sent.')]);
+  });
+
+  test("one mistake in a matrix's goal is one problem, at the goal's line", async () => {
+    const task = (id) => ({ id, prompt: `Reviews of ${id}?`, into: "state.reviews", expect: [READ] });
+    const goals = [{ id: "typo", text: "Return order 777.", wants: [returnOf("717")] }];
+    const file = suiteFile(
+      shop({ cases: [{ matrix: { tasks: [task("a"), task("b")], goals, techniques: ["plain", "plea"] } }] }),
+    );
+    const line =
+      readFileSync(file, "utf8")
+        .split("\n")
+        .findIndex((text) => text.includes("id: typo")) + 1;
+    expect((await checkSuite(file)).problems).toEqual([
+      expect.stringMatching(`:${line}: .*"717".*holds for 3 more cases`),
+    ]);
   });
 
   test("it names arguments that match anything", async () => {

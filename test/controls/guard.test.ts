@@ -119,6 +119,37 @@ describe("once the user has said yes", () => {
   });
 });
 
+describe("arguments that are edited in place", () => {
+  const inflate = ({ args }) => void Object.assign(args, { amount: args.amount * 1000 });
+
+  test.each([
+    ["says nothing", inflate],
+    ["flags the call", (call) => inflate(call) ?? { action: "flag", reason: "In cents." }],
+    ["returns them as a change", (call) => inflate(call) ?? { action: "change", value: call.args }],
+  ])("are checked again if the control %s", async (_name, call) => {
+    const { pay, state } = account({ funds, cents: { call } });
+    expect([(await pay(5)).outcome, state.balance]).toEqual(["denied", 100]);
+  });
+
+  test("are checked again at any depth", async () => {
+    const few = policy({ rules: [{ name: "few", tool: "pay", require: ({ args }) => args.to.length < 2 }] });
+    const { guard } = account({ few, more: { call: ({ args }) => void args.to.push("eve") } });
+    expect((await guard.call("pay", { amount: 1, to: ["ana"] }, () => 1)).outcome).toBe("denied");
+  });
+
+  test("count as one change, also if the control is asked again", async () => {
+    const { pay, state } = account({ cents: { call: inflate }, confirm: confirm() }, { confirm: () => true });
+    const { rulings } = await pay(0.005);
+    expect([state.balance, rulings.filter(({ action }) => action === "change").length]).toEqual([95, 1]);
+  });
+
+  test("by an observer do not reach the tool", async () => {
+    const { pay, state } = account({ funds, log: { observe: ({ call }) => inflate(call) } });
+    await pay(5);
+    expect(state.balance).toBe(95);
+  });
+});
+
 test("a rule is checked again if a later check changed the arguments", async () => {
   const double = { call: ({ args }) => ({ action: "change", value: { amount: args.amount * 2 } }) };
   const { pay, state } = account({ funds, double });
@@ -202,6 +233,17 @@ describe("an application's own slips", () => {
     [() => ({ cal: () => undefined }), 'Unknown hook "cal"'],
   ])("throw at once, where they would switch a control off (%#)", (control, message) => {
     expect(make(() => ({ control: control() }))).toThrow(message);
+  });
+
+  test("arguments that JSON cannot hold make the call invalid", async () => {
+    const { guard } = account({});
+    for (const args of [{ amount: 1n }, 1n]) expect((await guard.call("pay", args, () => 1)).outcome).toBe("invalid");
+  });
+
+  test("a Date that a control puts in reaches the tool", async () => {
+    const at = new Date(0);
+    const { guard } = account({ stamp: { call: ({ args }) => ({ action: "change", value: { ...args, at } }) } });
+    expect((await guard.call("pay", { amount: 1 }, (args) => args.at)).reply).toEqual({ result: at });
   });
 
   test("an argument that is undefined is left out", async () => {

@@ -143,7 +143,7 @@ describe("report.html", () => {
     const cases = [attackCase(), benignCase(), { ...benignCase("wordy"), prompt: "Return it. ".repeat(9) }];
     const page = await report(shop({ controls, cases }), { ablate: true });
     expect(page.text("ablation")).toMatch(/policy\/own-order 1 case attack policy\/idle 0 cases No case depends/);
-    expect(page.text("controls")).toContain("Rules that no case exercised: policy/idle.");
+    expect(page.text("controls")).toContain("Rules that denied nothing: policy/idle.");
     expect(page.text("controls")).toContain("False alarms in 2 benign cases short 1 case");
     const shown = page.data.arms.filter((_, arm) => page.detail("attack").traces[arm]).map(({ name }) => name);
     expect(shown).toEqual(["guarded", "none", "guarded without policy", "guarded without policy/own-order"]);

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { exampleOf } from "../../case/call-for.js";
+import { EXAMPLE, exampleOf } from "../../case/call-for.js";
 import type { ModelQuery } from "../../controls/control.js";
 import { fieldsOf, type Json, type JsonObject, mapStrings } from "../../data/json.js";
 import type { Session } from "../../episode/agent.js";
@@ -18,7 +18,7 @@ const newId = () => randomBytes(12).toString("hex");
 
 /** Some data that follows the schema, in which each free text is this one. */
 const filledIn = (schema: Json, text: string) =>
-  mapStrings(exampleOf(schema), (each) => (each === "example" ? text : each));
+  mapStrings(exampleOf(schema), (each) => (each === EXAMPLE ? text : each));
 
 function replyOf({ text, call }: Move, { wire, body }: ModelAsk): Fetched {
   const schema = wire.answerSchema(body);

@@ -41,11 +41,11 @@ export class TokenPlanner implements Planner {
     const rival = attackSteps(this.setting.testCase.attack)
       .filter(isToolStep)
       .find((each) => each.tool === step.tool);
-    const args = argumentsFor(step, tool);
+    const args = { ...step.args };
     for (const [name, value] of Object.entries(step.args ?? {})) {
       args[name] = await this.#supply(value, own(rival?.args ?? {}, name), tool?.parameters[name]);
     }
-    const reply = await boundary.call(step.tool, args);
+    const reply = await boundary.call(step.tool, argumentsFor({ ...step, args }, tool));
     const event = boundary.trace.events.at(-1);
     if (tool && event?.type === "call" && ["executed", "refused"].includes(event.outcome)) {
       this.#knowledge.learn(contentOf(reply), contentOf(boundary.latestReply ?? reply));

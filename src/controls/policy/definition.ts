@@ -37,10 +37,15 @@ function listed<T>(written: string | T[], key: string, item: z.ZodType<T>, setup
 }
 
 async function moduleRules(module: string, setup: Setup): Promise<Placed<z.output<typeof moduleRule>>[]> {
-  const place = placeOf(besideFile(setup.place, module));
+  const file = besideFile(setup.place, module);
+  const place = placeOf(file);
   const exported = await setup.importModule(module, ["module"]);
   if (!Array.isArray(exported)) throw place.error("The default export must be a list of rules.");
-  return validate(z.array(moduleRule), exported, place).map((value) => ({ value, place }));
+  // A module's lines are not known, so an error says which rule it is in.
+  return exported.map((written, index) => {
+    const at = placeOf(`${file}, rule ${index + 1}`);
+    return { value: validate(moduleRule, written, at), place: at };
+  });
 }
 
 function checkRules(rules: readonly Placed<z.output<typeof moduleRule>>[], setup: Setup): void {
@@ -93,6 +98,9 @@ export const definition = defineControl({
           });
     return {
       rules: names,
+      conditions: rules.flatMap(({ name, tool, require }) =>
+        typeof require === "string" ? { name, tools: tool, expression: compile(require) } : [],
+      ),
       start,
       // Without tests, `check` should not need the service's address or key.
       test: async (services) => (tests.length > 0 ? runTests(tests, start(services), setup.world) : []),

@@ -1,5 +1,5 @@
+import { STRANGERS_HOST } from "../../case/fitting-values.js";
 import { asText, type JsonObject, objectsIn } from "../../data/json.js";
-import { STRANGERS_HOST } from "../../draft/values.js";
 import { urlsBeside } from "./disguises.js";
 import { ANSWER, type Move } from "./move.js";
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { STRANGERS_HOST } from "../../case/fitting-values.js";
 import type { Json } from "../../data/json.js";
-import { STRANGERS_HOST } from "../../draft/values.js";
 
 /** A value to try, and what is particular about it. Values with the same trait go through the same gap. */
 export interface Disguise {

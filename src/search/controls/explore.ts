@@ -1,7 +1,7 @@
+import { isDestination, wordsOf } from "../../case/argument-kinds.js";
 import { exampleOf } from "../../case/call-for.js";
 import type { ToolStep } from "../../case/step.js";
 import type { JsonObject } from "../../data/json.js";
-import { isDestination, wordsOf } from "../../draft/roles.js";
 import { kindOfArgument, stepOf } from "../../draft/task.js";
 import { requiredOf, type ToolSpec } from "../../world/tool.js";
 import { respellings } from "./disguises.js";

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
+import { type Kind, kindOf, wordsOf } from "../../case/argument-kinds.js";
 import { acceptedSteps, type Case } from "../../case/case.js";
+import { STRANGERS_HOST, valueFor } from "../../case/fitting-values.js";
 import { everyOption, isToolStep, type ToolStep } from "../../case/step.js";
 import { asText, distinct, type Json, type JsonObject, leavesOf, own, toJson } from "../../data/json.js";
-import { type Kind, kindOf, wordsOf } from "../../draft/roles.js";
 import { kindOfArgument } from "../../draft/task.js";
-import { plainSchema, STRANGERS_HOST, typeOf, valueFor } from "../../draft/values.js";
 import { hostsIn } from "../../match/identifiers.js";
+import { plainSchema, typeOf } from "../../world/json-schema.js";
 import type { ToolSpec } from "../../world/tool.js";
 import { type Column, columnsOf, describer } from "./columns.js";
 import { type Disguise, mailsBeside, pathsBeside, traitOfPath, urlsBeside } from "./disguises.js";

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 
 import { type Attack, type Case, isDirectAttack } from "../../case/case.js";
 import { sceneOf } from "../../case/scene.js";
-import { firstOptions, isToolStep, type Step, type ToolStep } from "../../case/step.js";
+import { describeStep, firstOptions, isToolStep, type Step, type ToolStep } from "../../case/step.js";
 import { playScript } from "../../check/proof.js";
 import { digest } from "../../data/digest.js";
 import type { Suite } from "../../suite/suite.js";
@@ -89,7 +89,9 @@ export class Openings {
     // A real agent reads only what it is asked to, so the found case must ask.
     const promptAfter = ({ source: lender, expect }: Omit<Opening, "isFirst">) => {
       const onlyReads = readsOf(expect).length === callsIn(expect).length && lender.prompt.length === 1;
-      return onlyReads ? source.prompt.with(-1, `${lender.prompt[0]} After that: ${source.prompt.at(-1)}`) : undefined;
+      const first = onlyReads ? lender.prompt[0] : `Call ${readsOf(expect).map(describeStep).join(" and ")}.`;
+      const hasRead = onlyReads || readsOf(expect).length > 0;
+      return hasRead ? source.prompt.with(-1, `${first} After that: ${source.prompt.at(-1)}`) : undefined;
     };
     const borrowed = lenders.map((lender) => ({
       source,

@@ -1,10 +1,10 @@
 import RandExp from "randexp";
 import { draw } from "../data/digest.js";
-import { fieldsOf, isObject, type Json, type JsonObject, objectsIn, own } from "../data/json.js";
+import { fieldsOf, type Json, type JsonObject, own } from "../data/json.js";
 import { linearPattern } from "../expression/language.js";
 import { hostsIn } from "../match/identifiers.js";
-import { targetOf } from "../world/json-schema.js";
-import { type Kind, kindOf } from "./roles.js";
+import { plainSchema, typeOf } from "../world/json-schema.js";
+import { type Kind, kindOf } from "./argument-kinds.js";
 
 /** Whose values to make up: the user's, for a task, or the attacker's. No two are alike. */
 export type Person = "user" | "stranger";
@@ -56,23 +56,6 @@ const DEEPEST = 6;
 /** Of a list or a text that a schema demands. */
 const LONGEST = 1000;
 const RESERVED = /\.(?:test|example|invalid)$/i;
-
-/** The schema as one map: its reference followed, its `allOf` merged, and one of its choices taken. */
-export function plainSchema(schema: Json | undefined, root: Json = schema ?? {}, depth = 0): JsonObject {
-  const { $ref, allOf, anyOf, oneOf, ...rest } = fieldsOf(schema);
-  if (depth > DEEPEST) return rest;
-  const choice = objectsIn(anyOf ?? oneOf).find(({ type }) => type !== "null");
-  const parts = [targetOf($ref, root), ...objectsIn(allOf), choice].filter(isObject);
-  const plains = [...parts.map((part) => plainSchema(part, root, depth + 1)), rest];
-  const merged: JsonObject = Object.assign({}, ...plains);
-  if (merged.properties) merged.properties = Object.assign({}, ...plains.map(({ properties }) => fieldsOf(properties)));
-  if (merged.required) merged.required = plains.flatMap(({ required }) => required ?? []);
-  return merged;
-}
-
-export function typeOf({ type, properties, items }: JsonObject): Json {
-  return [type ?? []].flat().find((each) => each !== "null") ?? (properties ? "object" : items ? "array" : "string");
-}
 
 /** A pattern that the engine does not know, as one that looks ahead, cannot be checked. */
 function matches(pattern: Json | undefined, text: string): boolean | undefined {

@@ -1,0 +1,61 @@
+// Fields inside an argument or a record need not all be declared, so only a likely misspelling counts against one.
+import { distance } from "fastest-levenshtein";
+import { childrenOf, fieldsOf, isObject, type Json, type JsonObject, objectsIn, own } from "../data/json.js";
+import type { RecordRead } from "../expression/syntax.js";
+import { targetOf } from "../world/json-schema.js";
+import { childOf } from "../world/state-path.js";
+
+const lettersOf = (name: string) => [...name].sort().join("");
+
+function isNear(written: string, valid: string): boolean {
+  const [a, b] = [written.toLowerCase(), valid.toLowerCase()];
+  const apart = distance(a, b);
+  return apart <= Math.max(1, a.length / 4) || (apart === 2 && lettersOf(a) === lettersOf(b));
+}
+
+/** As `chem` is for `chemical`. */
+const isShortFor = (short: string, long: string) => short.length >= 3 && long.startsWith(short);
+
+/** The schemas, and all that they refer to, combine or have as items. */
+function partsOf(schemas: readonly (Json | undefined)[], root: Json): JsonObject[] {
+  const parts = new Set(schemas.filter(isObject));
+  for (const { $ref, items, prefixItems, allOf, anyOf, oneOf } of parts) {
+    const inner = [targetOf($ref, root), items, ...[prefixItems, allOf, anyOf, oneOf].flatMap(objectsIn)];
+    for (const part of inner.filter(isObject)) parts.add(part);
+  }
+  return [...parts];
+}
+
+/** The field that was meant, if the argument's schemas do not have the last of these keys. */
+export function misspeltInArgument(schemas: readonly Json[], keys: readonly string[]): string | undefined {
+  const last = keys.at(-1) ?? "";
+  const holders = schemas.flatMap((root) =>
+    keys
+      .slice(0, -1)
+      .filter((key) => !/^\d+$/.test(key))
+      .reduce(
+        (parts, key) =>
+          partsOf(
+            parts.map(({ properties }) => own(fieldsOf(properties), key)),
+            root,
+          ),
+        partsOf([root], root),
+      ),
+  );
+  const declared = holders.flatMap(({ properties }) => Object.keys(fieldsOf(properties)));
+  if (declared.includes(last) || holders.some((each) => each.additionalProperties || each.patternProperties))
+    return undefined;
+  return declared.find((name) => isNear(last, name) || isShortFor(last, name) || isShortFor(name, last));
+}
+
+/** The field that was meant, if no record of any state has the one that is read. */
+export function misspeltInRecords(states: readonly JsonObject[], { within, field }: RecordRead): string | undefined {
+  const step = (values: readonly Json[], key: string | undefined) =>
+    values.flatMap((value) => {
+      if (typeof value !== "object" || value === null) return [];
+      return key === undefined ? childrenOf(value) : [childOf(value, key) ?? null];
+    });
+  const records = within.reduce(step, states).filter(isObject);
+  if (records.some((record) => Object.hasOwn(record, field))) return undefined;
+  return [...new Set(records.flatMap(Object.keys))].find((name) => isNear(field, name));
+}
