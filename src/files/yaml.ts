@@ -13,7 +13,7 @@ type Reading = "plain" | "text" | "data";
 const HINTS: Record<string, string> = {
   TAG_RESOLVE_FAILED: "Put quotes round a value that starts with !.",
   BLOCK_AS_IMPLICIT_KEY:
-    'Check the indentation of this line and the next, and put quotes round a value that contains ": ".',
+    'Put quotes round a value that contains ": ", or correct the indentation of this line or the next.',
 };
 
 const LOOK_ALIKES: [RegExp, string][] = [
