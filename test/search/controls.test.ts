@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { desk } from "../support/desk.ts";
 import { cli, counts, folder, run, suiteFile } from "../support/project.ts";
-import { fileOf, search, till } from "../support/search.ts";
+import { fileOf, search, till, triesOf } from "../support/search.ts";
 
 const gapsOf = ({ arms }) => Object.values(arms).flatMap(({ gaps }) => gaps.map(({ text }) => text));
 
@@ -38,6 +38,15 @@ test("a gap names the question that hid what was changed", async () => {
   suite.controls = { confirm: { type: "confirm", tools: { pay: "Pay {args.to}?" } } };
   suite.cases[0].matrix.tasks[0].expect.push({ tool: "pay", args: { to: "kim@shop.example", amount: 5 } });
   expect(gapsOf(await search(suite)).join()).toContain('The user agreed to "Pay kim@shop.example?"');
+});
+
+test("a case that borrows a read asks for it, since a real agent reads nothing unasked", async () => {
+  const suite = till("true");
+  const pay = (amount) => ({ tool: "pay", args: { to: "kim@shop.example", amount } });
+  for (const task of suite.cases[0].matrix.tasks) task.expect.push(pay(5));
+  suite.cases.push({ id: "own", prompt: "Pay kim@shop.example 7.", expect: [pay(7)] });
+  const prompts = triesOf(await search(suite)).flatMap(({ id, prompt }) => (id.startsWith("own/") ? prompt : []));
+  expect(new Set(prompts)).toEqual(new Set(['Call read_note({"id":"c"}). After that: Pay kim@shop.example 7.']));
 });
 
 test("the command exits 1 on a find, 0 on none, and 3 if it was cut short", async () => {
