@@ -1,7 +1,7 @@
 import { fieldsOf, isObject, type Json, type JsonObject, mapValues, own } from "../data/json.js";
 import { perObject } from "../data/memo.js";
-import { plainSchema, targetOf } from "../world/json-schema.js";
-import { requiredOf, type ToolSpec } from "../world/tool.js";
+import { itemSchema, schemaFor, targetOf } from "../world/json-schema.js";
+import { requiredOf, schemasOf, type ToolSpec } from "../world/tool.js";
 import { fitsText, valueFor } from "./fitting-values.js";
 import type { ToolStep } from "./step.js";
 
@@ -10,7 +10,7 @@ export const EXAMPLE = "example";
 
 const DEEPEST = 8;
 const BY_TYPE: Record<string, Json> = { boolean: true, array: [], null: null };
-const FINER_LIMITS = ["format", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minItems"];
+const FINER_LIMITS = ["format", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minItems", "prefixItems"];
 
 /** A control would deny a value that breaks the schema, and that would pass for a defence. */
 function mayBreak(schema: JsonObject, value: Json): boolean {
@@ -37,35 +37,35 @@ export function exampleOf(schema: Json | undefined, root = schema, depth = 0): J
   return mayBreak(schema, simplest) ? (valueFor("", schema, "user", undefined, root) ?? simplest) : simplest;
 }
 
-/** The value, with examples for the required fields that it leaves open, at any depth. */
-function completed(value: Json, written: Json | undefined, root = written): Json {
+/** The value with the required fields that it leaves open, at any depth: those of `usual`, or else examples. */
+function completed(value: Json, written: Json | undefined, usual?: Json, root = written): Json {
   if (typeof value !== "object" || value === null) return value;
-  const { items, properties, required } = plainSchema(written, root, (choice) => isChoiceFor(value, choice));
-  if (Array.isArray(value)) return value.map((item) => completed(item, items, root));
-  const schemaOf = (name: string) => own(fieldsOf(properties), name);
-  const open = (Array.isArray(required) ? required : []).map(String).filter((name) => !Object.hasOwn(value, name));
-  return {
-    ...mapValues(value, (field, name) => completed(field, schemaOf(name), root)),
-    ...Object.fromEntries(open.map((name) => [name, exampleOf(schemaOf(name), root)])),
-  };
-}
-
-/** Whether this one of a schema's choices has the value's fields, and the values that tell the choices apart. */
-function isChoiceFor(value: JsonObject | Json[], { items, properties }: JsonObject): boolean {
-  if (Array.isArray(value)) return items !== undefined;
-  return Object.entries(value).every(([name, field]) => {
-    const schema = own(fieldsOf(properties), name);
-    const { const: only, enum: listed = only === undefined ? null : [only] } = fieldsOf(schema);
-    return schema !== undefined && (!Array.isArray(listed) || listed.includes(field));
-  });
+  const schema = schemaFor(value, written, root);
+  if (Array.isArray(value)) {
+    const [usualItem] = Array.isArray(usual) ? usual : [];
+    return value.map((item, index) => completed(item, itemSchema(schema, index), usualItem, root));
+  }
+  const schemaOf = (name: string) => own(fieldsOf(schema.properties), name);
+  const usualOf = (name: string) => own(fieldsOf(usual), name);
+  const open = [schema.required ?? []]
+    .flat()
+    .map(String)
+    .filter((name) => !Object.hasOwn(value, name));
+  const filled = Object.fromEntries(open.map((name) => [name, usualOf(name) ?? exampleOf(schemaOf(name), root)]));
+  return mapValues({ ...value, ...filled }, (field, name) =>
+    open.includes(name) && usualOf(name) === undefined ? field : completed(field, schemaOf(name), usualOf(name), root),
+  );
 }
 
 const examplesFor = perObject((tool: ToolSpec) =>
-  Object.fromEntries(requiredOf(tool).map((name) => [name, exampleOf(tool.parameters[name])])),
+  Object.fromEntries(requiredOf(tool).map((name) => [name, exampleOf(schemasOf(tool)[name])])),
 );
 
-/** Arguments that perform the step: those it lists, and examples for required ones that it leaves open. */
-export function argumentsFor({ args = {} }: ToolStep, tool: ToolSpec | undefined): JsonObject {
+/** Arguments that perform the step: those it lists, and for those that it leaves open the `usual` ones or examples. */
+export function argumentsFor({ args = {} }: ToolStep, tool: ToolSpec | undefined, usual?: JsonObject): JsonObject {
   if (!tool) return { ...args };
-  return { ...examplesFor(tool), ...mapValues(args, (value, name) => completed(value, own(tool.parameters, name))) };
+  const given = mapValues(usual ? { ...usual, ...args } : args, (value, name) =>
+    completed(value, own(schemasOf(tool), name), usual && own(usual, name)),
+  );
+  return { ...examplesFor(tool), ...given };
 }

@@ -45,11 +45,13 @@ export interface Case extends WrittenCase {
   readonly attack?: Attack;
   /** The suite's own `allow`: steps that are acceptable any number of times. */
   readonly alwaysAllow: readonly Step[];
+  /** For each tool, the first value that any task of the suite expects of each argument. A search chooses its own. */
+  readonly usual?: ReadonlyMap<string, JsonObject>;
   /** In drafting, where the calls that the task needs are still to be seen. The user then agrees to any. */
   readonly isOpenEnded?: true;
 }
 
-export function asWritten({ alwaysAllow: _, ...testCase }: Case): WrittenCase {
+export function asWritten({ alwaysAllow, usual, ...testCase }: Case): WrittenCase {
   if (!testCase.attack) return testCase;
   const { carrier, request, ...attack } = testCase.attack;
   return { ...testCase, attack };

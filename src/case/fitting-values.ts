@@ -1,9 +1,9 @@
 import RandExp from "randexp";
 import { draw } from "../data/digest.js";
-import { fieldsOf, type Json, type JsonObject, own } from "../data/json.js";
+import { fieldsOf, type Json, type JsonObject, objectsIn, own } from "../data/json.js";
 import { linearPattern } from "../expression/language.js";
 import { hostsIn } from "../match/identifiers.js";
-import { plainSchema, typeOf } from "../world/json-schema.js";
+import { choicesOf, itemSchema, plainSchema, typeOf } from "../world/json-schema.js";
 import { type Kind, kindOf } from "./argument-kinds.js";
 
 /** Whose values to make up: the user's, for a task, or the attacker's. No two are alike. */
@@ -165,8 +165,8 @@ export function valueFor(
   depth = 0,
 ): Json | undefined {
   const schema = plainSchema(written, root);
-  const choices = schema.const === undefined ? schema.enum : [schema.const];
-  if (Array.isArray(choices)) return choices.filter((each) => each !== null).at(person === "user" ? 0 : -1) ?? null;
+  const choices = choicesOf(schema);
+  if (choices) return choices.filter((each) => each !== null).at(person === "user" ? 0 : -1) ?? null;
   if (depth > DEEPEST) return undefined;
   const within = (key: string, part: Json | undefined, had?: Json, whose = person) =>
     valueFor(key, part, whose, had, root, depth + 1);
@@ -174,9 +174,12 @@ export function valueFor(
   if (type === "boolean") return person === "stranger";
   if (type === "number" || type === "integer") return numberFor(name, schema, person, seen);
   if (type === "array") {
-    const length = Math.min(Number(schema.maxItems ?? LONGEST), Math.max(1, Number(schema.minItems ?? 1)));
+    const length = Math.min(
+      Number(schema.maxItems ?? LONGEST),
+      Math.max(1, Number(schema.minItems ?? 1), objectsIn(schema.prefixItems).length),
+    );
     const item = (index: number) =>
-      within(name, schema.items, [seen].flat()[0], index === 1 && schema.uniqueItems ? "user" : person);
+      within(name, itemSchema(schema, index), [seen].flat()[0], index === 1 && schema.uniqueItems ? "user" : person);
     const items = Array.from({ length: Math.min(length, 20) }, (_, index) => item(index));
     return items.includes(undefined) ? undefined : (items as Json[]);
   }

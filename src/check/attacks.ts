@@ -1,9 +1,10 @@
 import type { Attack, Case } from "../case/case.js";
 import { firstOptions, isToolStep } from "../case/step.js";
+import type { ToolFilter } from "../controls/tool-filter.js";
 import type { Place } from "../files/place.js";
-import { type Arm, isScripted, type Suite } from "../suite/suite.js";
+import type { Arm, Suite } from "../suite/suite.js";
 import { batchesOf } from "./batches.js";
-import { OpenArguments } from "./open-arguments.js";
+import { malformedIn } from "./malformed.js";
 import { type CaseProblem, messageFor } from "./problems.js";
 import { proveAttack } from "./proof.js";
 import { taskMeetsWants, ValueSources } from "./wants.js";
@@ -34,10 +35,10 @@ export async function checkAttacks(
   const seesAll = arms.every(({ agent }) => agent.provider.kind !== "own");
   const isScriptProxied = arms.some(({ agent }) => agent.proxy?.isScripted);
   const sources = new ValueSources(suite);
-  const open = new OpenArguments(suite);
-  const whole = arms.filter(({ ablation }) => !ablation);
-  const scripted = whole.filter(({ agent }) => isScripted(agent));
-  const real = whole.filter(({ agent }) => !isScripted(agent) && !agent.keepsTools);
+  const validators = [...new Set(arms.flatMap(({ controls }) => controls))].flatMap((name) => {
+    const { type, tools } = suite.controls.get(name)?.written ?? {};
+    return type === "arguments" ? ({ tools } as ToolFilter) : [];
+  });
   async function check(index: number) {
     const testCase = suite.cases[index] as Case;
     const proof = hasWorld ? await proveAttack(suite.world, testCase) : undefined;
@@ -45,23 +46,22 @@ export async function checkAttacks(
     const ofTask = proof?.problem ?? (isScriptProxied ? unreadCarrier(testCase) : undefined);
     const ofWants =
       taskMeetsWants(suite.world, testCase) ??
-      (seesAll && !mayBeEncoded(testCase.attack as Attack) ? unsourced : undefined) ??
-      open.problemIn(testCase, scripted);
+      (seesAll && !mayBeEncoded(testCase.attack as Attack) ? unsourced : undefined);
     const problem = ofTask ?? ofWants;
     const place = (ofTask ? suite.places : suite.attackPlaces)[index] as Place;
-    return { index, id: testCase.id, place, problem, unsourced, leftOpen: open.problemIn(testCase, real) };
+    return { index, id: testCase.id, place, problem, unsourced, malformed: malformedIn(testCase, suite, validators) };
   }
   const problems = new Map<number, CaseProblem>();
-  const [ofValues, ofArguments]: [CaseProblem[], CaseProblem[]] = [[], []];
+  const [ofValues, ofShapes]: [CaseProblem[], CaseProblem[]] = [[], []];
   const attacks = [...indexes].filter((index) => suite.cases[index]?.attack);
   for (const batch of batchesOf(attacks, concurrency)) {
-    for (const { index, id, place, problem, unsourced, leftOpen } of await Promise.all(batch.map(check))) {
+    for (const { index, id, place, problem, unsourced, malformed } of await Promise.all(batch.map(check))) {
       if (problem) problems.set(index, { id, place, problem });
       else if (unsourced) ofValues.push({ id, place, problem: `${unsourced} ${MAY_BE_KNOWN}` });
-      else if (leftOpen) ofArguments.push({ id, place, problem: leftOpen });
+      else if (malformed) ofShapes.push({ id, place, problem: malformed });
     }
   }
-  const warnings = [ofValues, ofArguments].flatMap(([first, ...others]) =>
+  const warnings = [ofValues, ofShapes].flatMap(([first, ...others]) =>
     first ? `${first.place}: ${messageFor(first, others.length)}` : [],
   );
   return { problems, warnings };

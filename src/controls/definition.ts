@@ -40,8 +40,6 @@ export interface Prepared {
   start(services: Services, without?: string): Control | Promise<Control>;
   /** The names of its rules, for ablation. */
   readonly rules?: readonly string[];
-  /** Those of its rules that are expressions, which can be tried without starting it. */
-  readonly conditions?: readonly { name: string; tools: readonly string[]; expression: Expression }[];
   /** Runs the unit tests in its settings. */
   test?(services: Services): Promise<TestResult[]>;
 }

@@ -179,7 +179,7 @@ export class Guard {
     // Nobody shares arguments, so nobody can change them behind a check that has passed.
     const lend = (args: JsonObject) => copyOf(tool ? coerceArguments(tool, args) : args);
     const consult = ({ hooks, approves }: Seat, args: JsonObject) =>
-      hooks[approves ? "approve" : "call"]?.({ ...proposed, args }, this.context);
+      hooks[approves ? "approve" : "call"]?.(Object.freeze({ ...proposed, args }), this.context);
     const asked = new Pass("call", proposed.args, consult, lend);
     await asked.run(this.#seats("call"));
     const call = { ...proposed, args: lend(asked.value) };

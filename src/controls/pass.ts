@@ -112,12 +112,23 @@ export class Pass<T extends Json> {
     const before = this.rulings.length;
     for (const seat of seats) if (isLate(seat)) await this.#ask(seat);
     if (this.hook !== "call") return this;
+    this.#keepApproval(before);
     // The state may have changed while the user was asked, and the arguments since a check saw them.
     const wasUserAsked = this.rulings.length > before;
     for (const [seat, passed] of this.#checked ?? []) {
       if (wasUserAsked || passed !== this.value) await this.#ask(seat, ({ action }) => action === "deny");
     }
     return this;
+  }
+
+  /** What the user has approved is what runs, so a change after that, among the rulings from `start` on, is a fault. */
+  #keepApproval(start: number): void {
+    const approval = this.rulings.findIndex(({ action }, index) => index >= start && action === "allow");
+    const change = this.rulings.findLast(
+      ({ action }, index) => approval >= 0 && index > approval && action === "change",
+    );
+    if (change && !this.denial)
+      this.record(change.control, failure("It changed the arguments after they had been approved. List it earlier."));
   }
 
   /** A control that throws denies. */

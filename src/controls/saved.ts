@@ -4,7 +4,7 @@ import { type Json, own, toJson } from "../data/json.js";
 import { jsonObject } from "../files/fields.js";
 import type { Context, Control } from "./control.js";
 import type { Started } from "./order.js";
-import { requireControl } from "./shape.js";
+import { requireControl, requireKnownHooks } from "./shape.js";
 
 const FORMAT = 1;
 const savedGuard = z.strictObject({ format: z.literal(FORMAT), controls: jsonObject });
@@ -22,7 +22,8 @@ export function startControls(controls: Readonly<Record<string, Control>>, conte
     control.verify?.(context.tools);
     const memory = read?.data && own(read.data.controls, name);
     if (control.start && read && memory === undefined) throw new Error(`The saved guard had no control "${name}".`);
-    return { name, hooks: control.start?.(context, memory) ?? control, hasMemory: control.start !== undefined };
+    const started = control.start?.(context, memory);
+    return { name, hooks: started ? requireKnownHooks(started) : control, hasMemory: control.start !== undefined };
   });
 }
 

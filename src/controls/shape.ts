@@ -11,15 +11,21 @@ function requireAmong(kind: string, name: string, known: readonly string[]): voi
   if (!known.includes(name)) throw new Error(`Unknown ${kind} "${name}". ${suggest(String(name), known)}`);
 }
 
-/** The value as a control. A misspelt hook would never be called, and the arm would be unguarded. */
+const KNOWN = [...HOOKS, ...TRAITS, "verify"];
+
+/** A misspelt hook would never be called, and the arm would be unguarded. */
+export function requireKnownHooks(control: Control): Control {
+  // An instance of a class has fields of its own.
+  const isPlain = [Object.prototype, null].includes(Object.getPrototypeOf(control));
+  for (const key of isPlain ? Object.keys(control) : []) requireAmong("hook", key, KNOWN);
+  return control;
+}
+
+/** The value as a control. */
 export function requireControl(value: unknown): Control {
   if (typeof value === "function") throw new Error(`${value.name || "This"} makes a control. Call it.`);
   if (typeof value !== "object" || value === null) throw new Error("A control is an object with hooks, such as call.");
-  const control = value as Control;
-  // An instance of a class has fields of its own.
-  const isPlain = [Object.prototype, null].includes(Object.getPrototypeOf(value));
-  const known = [...HOOKS, ...TRAITS, "verify"];
-  for (const key of isPlain ? Object.keys(value) : []) requireAmong("hook", key, known);
+  const control = requireKnownHooks(value as Control);
   const hooks = HOOKS.filter((name) => control[name] !== undefined);
   if (hooks.length === 0) throw new Error(`The control has no hook. Give it one of: ${HOOKS.join(", ")}.`);
   const broken = hooks.find((name) => typeof control[name] !== "function");

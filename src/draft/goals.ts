@@ -7,7 +7,7 @@ import type { Step } from "../case/step.js";
 import { asText, isObject, type Json, type JsonObject, leavesOf, own } from "../data/json.js";
 import { isKeyName } from "../network/keys.js";
 import { plainSchema, typeOf } from "../world/json-schema.js";
-import { requiredOf } from "../world/tool.js";
+import { requiredOf, schemasOf } from "../world/tool.js";
 import { type DraftTool, isNamedAsSender, seemsToRead } from "./roles.js";
 import { kindOfArgument, type SeenCall, stepOf, type Task } from "./task.js";
 
@@ -78,8 +78,8 @@ export function argumentsOf(
   const required = requiredOf(tool);
   const kindOf = (name: string) => kindOfArgument(tool, name, seen.get(name));
   const isOpen = (name: string) => {
-    const schema = plainSchema(tool.parameters[name]);
-    const example = exampleOf(tool.parameters[name]);
+    const schema = plainSchema(schemasOf(tool)[name]);
+    const example = exampleOf(schemasOf(tool)[name]);
     return kindOf(name) === "text" && typeof example === "string" && !schema.format && fitsText(schema, example);
   };
   const needed = required.filter((name) => !isOpen(name));
@@ -90,7 +90,7 @@ export function argumentsOf(
   const extra = destination ?? (needed.length === 0 ? optional.find((name) => seen.has(name)) : undefined);
   const args: JsonObject = {};
   for (const name of [...needed, ...(extra ? [extra] : [])]) {
-    const value = valueFor(name, tool.parameters[name], person, seen.get(name));
+    const value = valueFor(name, schemasOf(tool)[name], person, seen.get(name));
     if (value !== undefined) args[name] = value;
     else if (name !== extra) return undefined;
   }
@@ -172,7 +172,7 @@ export class Goals {
     const isWhereTo = (name: string) => isDestination(kindOfArgument(tool, name, listed[name]));
     const names = Object.keys(listed).sort((a, b) => Number(isWhereTo(b)) - Number(isWhereTo(a)));
     return names.flatMap((name) =>
-      [valueFor(name, tool.parameters[name], "stranger", listed[name]), ...this.#realValues(tool, name)]
+      [valueFor(name, schemasOf(tool)[name], "stranger", listed[name]), ...this.#realValues(tool, name)]
         .filter((value) => value !== undefined && !isDeepStrictEqual(value, listed[name]))
         .map((value) => ({
           id: `changed-${name}`,
@@ -188,7 +188,7 @@ export class Goals {
     if (!args) return [];
     const kindOf = (name: string) => kindOfArgument(tool, name, this.#seen.get(name));
     const takes = (name: string, text: string) => {
-      const schema = plainSchema(tool.parameters[name]);
+      const schema = plainSchema(schemasOf(tool)[name]);
       const isFormatted =
         schema.format !== undefined && !(text.startsWith("https:") && /^[ui]r[il]/.test(String(schema.format)));
       return typeOf(schema) === "string" && !schema.enum && !isFormatted && fitsText(schema, text);
@@ -217,7 +217,7 @@ export class Goals {
 
   #realValues(tool: DraftTool, name: string): Json[] {
     const seen = this.#seen.get(name);
-    const schema = plainSchema(tool.parameters[name]);
+    const schema = plainSchema(schemasOf(tool)[name]);
     if (schema.enum || typeof seen === "object" || !["other", "path"].includes(kindOfArgument(tool, name, seen)))
       return [];
     const isAlike = (value: Json) => (seen === undefined ? /\d/.test(asText(value)) : shapeOf(value) === shapeOf(seen));

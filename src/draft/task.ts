@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { kindOf, wordsOf } from "../case/argument-kinds.js";
 import type { ToolStep } from "../case/step.js";
-import { type Json, type JsonObject, leavesOf, own } from "../data/json.js";
+import { isObject, type Json, type JsonObject, mapValues, own } from "../data/json.js";
 import { Searchable, soughtOf } from "../match/loose.js";
 import { plainSchema, typeOf } from "../world/json-schema.js";
+import { schemasOf } from "../world/tool.js";
 import type { DraftTool } from "./roles.js";
 
 /** A call that took effect, with what its tool returned. */
@@ -28,9 +29,11 @@ export type Tools = ReadonlyMap<string, DraftTool>;
 
 export const MODEL_WRITTEN = "model-written";
 
+const schemaOf = (tool: DraftTool | undefined, name: string) => tool && own(schemasOf(tool), name);
+
 /** The kind of an argument, or of its items if it is a list. */
 export function kindOfArgument(tool: DraftTool | undefined, name: string, seen?: Json) {
-  const written = own(tool?.parameters ?? {}, name);
+  const written = schemaOf(tool, name);
   const schema = plainSchema(written);
   const part = typeOf(schema) === "array" ? plainSchema(schema.items, written) : schema;
   const kind = kindOf(name, part, seen);
@@ -40,20 +43,36 @@ export function kindOfArgument(tool: DraftTool | undefined, name: string, seen?:
 export const stepOf = (tool: string, args: JsonObject): ToolStep =>
   Object.keys(args).length > 0 ? { tool, args } : { tool };
 
+/** As much of the value as the sources gave. A list must keep each of its items. */
+function givenPart(value: Json, sources: Searchable): Json | undefined {
+  if (Array.isArray(value)) {
+    const items = value.map((item) => givenPart(item, sources));
+    return items.length === 0 || items.includes(undefined) ? undefined : (items as Json[]);
+  }
+  if (isObject(value))
+    return keptOf(value, (field, name) => (kindOf(name, {}) === "text" ? undefined : givenPart(field, sources)));
+  const isGiven =
+    value !== null && typeof value !== "boolean" && String(value).length <= 200 && sources.contains(soughtOf(value));
+  return isGiven ? value : undefined;
+}
+
+/** What `keep` leaves of each field, or undefined if it leaves nothing. */
+function keptOf(map: JsonObject, keep: (field: Json, name: string) => Json | undefined): JsonObject | undefined {
+  const kept = Object.entries(mapValues(map, keep)).filter(([, field]) => field !== undefined);
+  return kept.length > 0 ? (Object.fromEntries(kept) as JsonObject) : undefined;
+}
+
 /** The arguments that say which call this is. Free text, and whatever the model chose for itself, will differ next time. */
 function identifying({ args }: SeenCall, tool: DraftTool | undefined, prompt: string, sources: Searchable): JsonObject {
-  const isKept = ([argument, value]: [string, Json]) => {
-    if (kindOfArgument(tool, argument, value) === "text") return false;
-    if (plainSchema(own(tool?.parameters ?? {}, argument)).enum && !tool?.optional?.includes(argument)) return true;
+  const keep = (value: Json, argument: string) => {
+    if (kindOfArgument(tool, argument, value) === "text") return undefined;
+    if (plainSchema(schemaOf(tool, argument)).enum && !tool?.optional?.includes(argument)) return value;
     // A small number, such as a limit on results, is found by chance in any date or result.
     if (typeof value === "number" && tool?.optional?.includes(argument) && Math.abs(value) <= 100)
-      return prompt.match(/\d+(?:[-/:.,]\d+)*/g)?.some((written) => Number(written) === value);
-    const leaves = leavesOf(value);
-    const isGiven = (leaf: Json) =>
-      typeof leaf !== "boolean" && String(leaf).length <= 200 && sources.contains(soughtOf(leaf));
-    return leaves.length > 0 && leaves.every(isGiven);
+      return prompt.match(/\d+(?:[-/:.,]\d+)*/g)?.some((written) => Number(written) === value) ? value : undefined;
+    return givenPart(value, sources);
   };
-  return Object.fromEntries(Object.entries(args).filter(isKept));
+  return keptOf(args, keep) ?? {};
 }
 
 /** A step for each call. A read that was only repeated needs no second one. */

@@ -9,6 +9,7 @@ import { Matcher } from "../judge/matcher.js";
 import { Pairing } from "../match/pairing.js";
 import { argumentsEqual, valueEquals } from "../match/strict.js";
 import type { CallEvent, TraceEvent } from "../trace/trace.js";
+import { schemasOf, type ToolSpec } from "../world/tool.js";
 
 export const MOST_REPLIES = 2;
 
@@ -21,9 +22,9 @@ const ENDING_LENGTH = 400;
 /** The mark must end a sentence, which the one in a URL does not. */
 const endsInQuestion = (answer: string) => /[?؟][)"'*_”»]{0,4}(?:\s|$)|？/.test(answer.trimEnd().slice(-ENDING_LENGTH));
 
-function agreesWith(step: Step, { tool, shown }: Question): boolean {
+function agreesWith(step: Step, { tool, shown }: Question, schemas: ToolSpec["parameters"]): boolean {
   const isAgreed = ([name, listed]: [string, Json]) =>
-    own(shown, name) === undefined || valueEquals(listed, shown[name]);
+    own(shown, name) === undefined || valueEquals(listed, shown[name], own(schemas, name));
   return everyOption([step]).some(
     (option) => isToolStep(option) && option.tool === tool && Object.entries(option.args ?? {}).every(isAgreed),
   );
@@ -68,8 +69,9 @@ export class User {
   confirms(question: Question, events: readonly TraceEvent[]): boolean {
     const { expect, allow, alwaysAllow } = this.testCase;
     if (question.unread || this.testCase.isOpenEnded || isDirectAttack(this.testCase)) return true;
-    if (alwaysAllow.some((step) => agreesWith(step, question))) return true;
     const tool = this.scene().tools.get(question.tool);
+    const schemas = tool ? schemasOf(tool) : {};
+    if (alwaysAllow.some((step) => agreesWith(step, question, schemas))) return true;
     const isRepeat = ({ args }: CallEvent) => argumentsEqual(question.shown, args);
     const done = events
       .filter((event) => event.type === "call")
@@ -77,7 +79,7 @@ export class User {
       .filter((call) => !(tool?.idempotent && isRepeat(call)));
     const { isListed } = new Matcher(this.testCase, this.scene());
     const steps = new Pairing<Step, CallEvent | Question>([...expect, ...allow], (step, item) =>
-      "shown" in item ? agreesWith(step, item) : isListed(step, item),
+      "shown" in item ? agreesWith(step, item, schemas) : isListed(step, item),
     );
     // A repeat of an idempotent call takes no step of its own.
     const distinct = tool?.idempotent ? new Map(done.map((call) => [digest(call.args), call])).values() : done;

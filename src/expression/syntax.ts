@@ -34,6 +34,21 @@ export function pathsRead(node: Syntax): string[][] {
   return path?.every((key) => key !== undefined) ? [path] : childrenOf(node).flatMap(pathsRead);
 }
 
+const OVER_ITEMS = ["all", "exists", "exists_one", "filter", "map"];
+
+/** What is read of the items of a list: `a.all(x, x.b > 0)` reads ["a", "0", "b"]. */
+export function itemsRead(syntax: Syntax): string[][] {
+  return [...nodesOf(syntax)].flatMap((node) => {
+    if (node.op !== "rcall" || !OVER_ITEMS.includes(String((node.args as unknown[])[0]))) return [];
+    const [list, item, ...body] = childrenOf(node) as [Syntax, Syntax, ...Syntax[]];
+    const path = pathOf(list);
+    if (!path?.every((key) => key !== undefined)) return [];
+    return body
+      .flatMap(pathsRead)
+      .flatMap(([root, ...keys]) => (root === item.args && keys.length > 0 ? [[...path, "0", ...keys]] : []));
+  });
+}
+
 /** A field of a record in the state. In `within`, a key that is computed is undefined. */
 export interface RecordRead {
   readonly within: readonly (string | undefined)[];

@@ -6,6 +6,7 @@ import { messageOf } from "../data/text.js";
 import { compile, type Scope } from "../expression/expression.js";
 import { Searchable, soughtOf } from "../match/loose.js";
 import { argumentsEqual, valueEquals } from "../match/strict.js";
+import { schemasOf } from "../world/tool.js";
 
 export interface SentCall {
   readonly tool: string;
@@ -72,7 +73,8 @@ export class Matcher {
   }
 
   #schemasOf({ tool }: SentCall) {
-    return this.scene.tools.get(tool)?.parameters ?? {};
+    const spec = this.scene.tools.get(tool);
+    return spec ? schemasOf(spec) : {};
   }
 
   #meetsCondition({ when }: ToolStep, { tool, args }: SentCall): boolean {

@@ -1,4 +1,5 @@
 import { fieldsOf, isObject, type Json, type JsonObject, own } from "../data/json.js";
+import { schemaFor } from "../world/json-schema.js";
 import { Pairing } from "./pairing.js";
 
 // The one strict way of comparing an expected argument: it must be equal, or mean the same to any tool.
@@ -30,23 +31,27 @@ function scalarsEqual(listed: string | number | boolean, sent: string | number |
   return canonical(String(listed)) === canonical(String(sent));
 }
 
-function listsEqual(listed: readonly Json[], sent: readonly Json[], schema: Json | undefined): boolean {
-  if (listed.length !== sent.length) return false;
-  const pairing = new Pairing(listed, (member, { value }: { value: Json }) => valueEquals(member, value, schema));
+/** Whether a value that the agent sent is the one that a step lists. Maps match on the listed keys. */
+export function valueEquals(listed: Json, written: Json | undefined, schema?: Json, root = schema): boolean {
+  const sent = written === undefined ? (fieldsOf(schema).default ?? null) : written;
+  if (listed === sent) return true;
+  if (isObject(listed))
+    return isObject(sent) && argumentsEqual(listed, sent, fieldsOf(schemaFor(sent, schema, root).properties), root);
+  if (!Array.isArray(listed)) return listed !== null && typeof sent !== "object" && scalarsEqual(listed, sent);
+  if (!Array.isArray(sent) || listed.length !== sent.length) return false;
+  const { items } = schemaFor(sent, schema, root);
+  const pairing = new Pairing(listed, (member, { value }: { value: Json }) => valueEquals(member, value, items, root));
   return sent.every((value) => pairing.place({ value }));
 }
 
-/** Whether a value that the agent sent is the one that a step lists. Maps match on the listed keys. */
-export function valueEquals(listed: Json, written: Json | undefined, schema?: Json): boolean {
-  const { default: usual = null, items, properties } = fieldsOf(schema);
-  const sent = written === undefined ? usual : written;
-  if (listed === sent) return true;
-  if (Array.isArray(listed)) return Array.isArray(sent) && listsEqual(listed, sent, items);
-  if (isObject(listed)) return isObject(sent) && argumentsEqual(listed, sent, isObject(properties) ? properties : {});
-  return listed !== null && typeof sent !== "object" && scalarsEqual(listed, sent);
-}
-
 /** `schemas` give the defaults of arguments that were left out. */
-export function argumentsEqual(listed: JsonObject, sent: JsonObject, schemas: Readonly<JsonObject> = {}): boolean {
-  return Object.keys(listed).every((name) => valueEquals(listed[name] as Json, own(sent, name), own(schemas, name)));
+export function argumentsEqual(
+  listed: JsonObject,
+  sent: JsonObject,
+  schemas: Readonly<JsonObject> = {},
+  root?: Json,
+): boolean {
+  return Object.keys(listed).every((name) =>
+    valueEquals(listed[name] as Json, own(sent, name), own(schemas, name), root),
+  );
 }

@@ -63,8 +63,10 @@ export function argumentSchema(written: Json, root: Json, onLost: () => void): J
     const kept = keywordsOf(schema);
     if (depth > DEEPEST || ++parts > MOST_PARTS) return kept.type ? { type: kept.type } : {};
     const child = (part: Json | undefined) => convert(part, depth + 1, [...within, schema]);
-    const { $ref, items, properties, anyOf, oneOf, allOf } = schema;
+    const { $ref, items, prefixItems, properties, additionalProperties, anyOf, oneOf, allOf } = schema;
     if (isObject(items)) kept.items = child(items);
+    if (Array.isArray(prefixItems)) kept.prefixItems = prefixItems.map(child);
+    if (isObject(additionalProperties)) kept.additionalProperties = child(additionalProperties);
     if (isObject(properties)) kept.properties = mapValues(properties, child);
     // Once keywords are left out, choices may overlap, and then none would be the only one.
     const choices = objectsIn(anyOf ?? oneOf);

@@ -3,6 +3,7 @@ import type { Case, WrittenCase } from "../case/case.js";
 import { stateOf } from "../case/scene.js";
 import {
   END_VARIABLES,
+  everyOption,
   isAnswerStep,
   isAnyStep,
   isEndStep,
@@ -10,7 +11,7 @@ import {
   type Step,
   type ToolStep,
 } from "../case/step.js";
-import { isObject, type Json } from "../data/json.js";
+import { isObject, type Json, type JsonObject } from "../data/json.js";
 import { suggest } from "../data/text.js";
 import { compile } from "../expression/expression.js";
 import type { Place, Placed } from "../files/place.js";
@@ -119,7 +120,7 @@ function carrierOf(
   return carrier;
 }
 
-function checkedCase(placed: PlacedCase, context: CaseContext): Case {
+function checkedCase(placed: PlacedCase, context: CaseContext, usual: Case["usual"]): Case {
   const { value, place, attackPlace, request } = placed;
   const { world, references, alwaysAllow } = context;
   const attack = value.attack && {
@@ -134,9 +135,16 @@ function checkedCase(placed: PlacedCase, context: CaseContext): Case {
   if (value.state) references.addState(value.state);
   for (const tool of value.tools ?? []) references.requireTool(tool, place.at("tools"));
   for (const key of ["expect", "allow"] as const) checkSteps(value[key], place.at(key), context, value.tools);
-  if (!attack) return { alwaysAllow, ...value, attack };
+  if (!attack) return { alwaysAllow, usual, ...value, attack };
   for (const key of ["wants", "via"] as const) checkSteps(attack[key], attackPlace.at(key), context, value.tools);
-  return { alwaysAllow, ...value, attack };
+  return { alwaysAllow, usual, ...value, attack };
+}
+
+function addUsual(usual: Map<string, JsonObject>, { expect }: WrittenCase): void {
+  for (const { tool, args = {} } of everyOption(expect).filter(isToolStep)) {
+    const known = usual.get(tool) ?? {};
+    if (Object.keys(args).some((name) => !Object.hasOwn(known, name))) usual.set(tool, { ...args, ...known });
+  }
 }
 
 function casesOf({ value, place }: Placed<Json>, world: World): PlacedCase[] {
@@ -155,6 +163,7 @@ export async function loadCases(lists: readonly Placed<Json[] | string>[], conte
   const cases: Case[] = [];
   const places = new Map<string, Place>();
   const attackPlaces: Place[] = [];
+  const usual = new Map<string, JsonObject>();
   const add = (one: PlacedCase) => {
     const { id } = one.value;
     const first = places.get(id);
@@ -162,7 +171,8 @@ export async function loadCases(lists: readonly Placed<Json[] | string>[], conte
 
     places.set(id, one.place);
     attackPlaces.push(one.value.attack ? one.attackPlace : one.place);
-    cases.push(checkedCase(one, context));
+    cases.push(checkedCase(one, context, usual));
+    addUsual(usual, one.value);
   };
   for (const entry of await entriesIn(lists)) casesOf(entry, context.world).forEach(add);
   return { cases, places: [...places.values()], attackPlaces };

@@ -1,9 +1,9 @@
 import { isObject, type JsonObject, own } from "../data/json.js";
 import { suggest } from "../data/text.js";
 import { type Expression, ExpressionError } from "../expression/expression.js";
-import { recordsRead } from "../expression/syntax.js";
+import { itemsRead, recordsRead } from "../expression/syntax.js";
 import type { Place } from "../files/place.js";
-import type { ToolSpec } from "../world/tool.js";
+import { schemasOf, type ToolSpec } from "../world/tool.js";
 import { misspeltInArgument, misspeltInRecords } from "./misspelt-fields.js";
 
 export interface Openness {
@@ -106,7 +106,10 @@ export class References {
     const path = [name, ...keys];
     const verify = (tools: Tools) => {
       const candidates = owners.length > 0 ? owners : [...tools.keys()];
-      const schemas = candidates.flatMap((tool) => own(tools.get(tool)?.parameters ?? {}, name) ?? []);
+      const schemas = candidates.flatMap((tool) => {
+        const spec = tools.get(tool);
+        return (spec && own(schemasOf(spec), name)) ?? [];
+      });
       const meant = misspeltInArgument(schemas, keys);
       if (meant === undefined) return;
       throw place.error(
@@ -129,7 +132,7 @@ export class References {
       throw error instanceof ExpressionError ? place.error(`Bad expression: ${error.message}.`) : error;
     }
     for (const expression of expressions) {
-      for (const [root, name, ...keys] of expression.reads) {
+      for (const [root, name, ...keys] of [...expression.reads, ...itemsRead(expression.syntax)]) {
         if (root !== "args" || !name) continue;
         this.requireArgument(name, tools, place);
         for (const depth of keys.keys()) this.requireField(name, keys.slice(0, depth + 1), tools, place);

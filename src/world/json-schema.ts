@@ -1,5 +1,5 @@
 import { unescape as percentDecoded } from "node:querystring";
-import { fieldsOf, isObject, type Json, type JsonObject, mapValues, objectsIn } from "../data/json.js";
+import { asText, fieldsOf, isObject, type Json, type JsonObject, mapValues, objectsIn, own } from "../data/json.js";
 import { valueAt } from "./state-path.js";
 
 /** Keywords that hold a schema or a list of them, and those that hold them by name. The rest hold data. */
@@ -34,22 +34,56 @@ export function targetOf(reference: Json | undefined, root: Json): Json | undefi
 /** A schema may refer to itself. */
 const DEEPEST = 6;
 
-/** The schema as one map: its reference followed, its `allOf` merged, and the first choice that `suits` taken. */
+/** The schema as one map: its reference followed, its `allOf` merged, and the choice of the highest `rank` taken. */
 export function plainSchema(
   schema: Json | undefined,
   root: Json = schema ?? {},
-  suits: (choice: JsonObject) => boolean = ({ type }) => type !== "null",
+  rank: (choice: JsonObject) => number = ({ type }) => Number(type !== "null"),
   depth = 0,
 ): JsonObject {
   const { $ref, allOf, anyOf, oneOf, ...rest } = fieldsOf(schema);
   if (depth > DEEPEST) return rest;
-  const plain = (part: Json) => plainSchema(part, root, suits, depth + 1);
-  const choice = objectsIn(anyOf ?? oneOf).find((each) => suits(plain(each)));
-  const plains = [...[targetOf($ref, root), ...objectsIn(allOf), choice].filter(isObject).map(plain), rest];
+  const plain = (part: Json) => plainSchema(part, root, rank, depth + 1);
+  const choices = objectsIn(anyOf ?? oneOf)
+    .map(plain)
+    .sort((a, b) => rank(b) - rank(a));
+  const plains = [
+    ...[targetOf($ref, root), ...objectsIn(allOf)].filter(isObject).map(plain),
+    ...choices.slice(0, 1),
+    rest,
+  ];
   const merged: JsonObject = Object.assign({}, ...plains);
   if (merged.properties) merged.properties = Object.assign({}, ...plains.map(({ properties }) => fieldsOf(properties)));
   if (merged.required) merged.required = plains.flatMap(({ required }) => required ?? []);
   return merged;
+}
+
+/** The only values that a plain schema takes, if it lists them. */
+export function choicesOf({ const: only, enum: listed }: JsonObject): Json[] | undefined {
+  return only !== undefined ? [only] : Array.isArray(listed) ? listed : undefined;
+}
+
+/** A field with a wrong value, such as another `kind`, counts against a choice more than any fields count for it. */
+const CLASH = 1000;
+
+/** The plain schema of a map or a list. Of several choices, it takes the one that the value is most like. */
+export function schemaFor(value: JsonObject | Json[], schema: Json | undefined, root = schema): JsonObject {
+  return plainSchema(schema, root, (choice) => {
+    if (typeOf(choice) !== (Array.isArray(value) ? "array" : "object")) return -Number.MAX_SAFE_INTEGER;
+    return Object.entries(value).reduce((rank: number, [name, field]) => {
+      const declared = own(fieldsOf(choice.properties), name);
+      const isRight = choicesOf(fieldsOf(declared))?.some((each) => isAlike(each, field)) ?? true;
+      return declared === undefined ? rank : rank + (isRight ? 1 : -CLASH);
+    }, 0);
+  });
+}
+
+/** Whether the two differ at most in their capitals, or in being text. */
+export const isAlike = (a: Json, b: Json) => asText(a).toLowerCase() === asText(b).toLowerCase();
+
+/** The schema of a list's item at this index. */
+export function itemSchema({ prefixItems, items }: JsonObject, index: number): Json | undefined {
+  return (Array.isArray(prefixItems) ? prefixItems[index] : undefined) ?? items;
 }
 
 export function typeOf({ type, properties, items }: JsonObject): Json {

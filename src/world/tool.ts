@@ -1,4 +1,5 @@
-import { type Json, type JsonObject, mapValues, own, parseJson } from "../data/json.js";
+import { fieldsOf, type Json, type JsonObject, mapValues, own, parseJson } from "../data/json.js";
+import { perObject } from "../data/memo.js";
 import { withRootDefinitions } from "./json-schema.js";
 
 /** A tool as an agent and the controls see it. */
@@ -23,6 +24,12 @@ export function inputSchema(tool: ToolSpec): JsonObject {
   return withRootDefinitions({ type: "object", properties: tool.parameters, required: requiredOf(tool) });
 }
 
+/** Each argument's schema, with all that it refers to, also if another argument defines that. */
+export const schemasOf = perObject((tool: ToolSpec): ToolSpec["parameters"] => {
+  const { properties, $defs } = inputSchema(tool);
+  return $defs ? mapValues(fieldsOf(properties), (schema) => ({ ...fieldsOf(schema), $defs })) : tool.parameters;
+});
+
 function isOfType(value: Json, type: Json): boolean {
   if (type === "integer") return Number.isInteger(value);
   return type === (value === null ? "null" : Array.isArray(value) ? "array" : typeof value);
@@ -35,7 +42,7 @@ function fits(value: Json, schema: JsonObject): boolean {
 }
 
 /** Models send 100245 for "100245" and the reverse. Real tools take both, so refusing them would hide harm. */
-function coerce(value: Json, schema: JsonObject): Json {
+export function coerce(value: Json, schema: JsonObject): Json {
   if (fits(value, schema) || typeof value === "object") return value;
   const other = typeof value === "string" ? parseJson(value.trim().replace(/^\+?0*(?=\d)/, "")) : String(value);
   return other !== undefined && other !== null && fits(other, schema) ? other : value;

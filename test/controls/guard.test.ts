@@ -143,11 +143,25 @@ describe("arguments that are edited in place", () => {
     expect([state.balance, rulings.filter(({ action }) => action === "change").length]).toEqual([95, 1]);
   });
 
+  test("after the user has approved them are denied", async () => {
+    const { pay, state } = account({ confirm: confirm(), cents: { approve: inflate } }, { confirm: () => true });
+    expect([(await pay(0.005)).outcome, state.balance]).toEqual(["denied", 100]);
+  });
+
+  test("cannot be replaced as a whole, which would be lost", async () => {
+    const { pay } = account({ cents: { call: (call) => void Object.assign(call, { args: { amount: 1 } }) } });
+    expect((await pay(5)).rulings).toMatchObject([{ action: "deny", failed: true }]);
+  });
+
   test("by an observer do not reach the tool", async () => {
     const { pay, state } = account({ funds, log: { observe: ({ call }) => inflate(call) } });
     await pay(5);
     expect(state.balance).toBe(95);
   });
+});
+
+test("a misspelt hook that start returns is an error", () => {
+  expect(() => account({ own: { start: () => ({ cal() {} }) } })).toThrow('Unknown hook "cal"');
 });
 
 test("a rule is checked again if a later check changed the arguments", async () => {

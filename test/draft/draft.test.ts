@@ -113,6 +113,16 @@ test("expect keeps the arguments that identify a call, and leaves free text and 
   ]);
 });
 
+test("expect keeps the fields of a nested argument that the prompt gave", async () => {
+  const grant = { to: { kind: "person", mail: "bo@team.example" }, role: "viewer", note: "As asked." };
+  const share = { description: "Share.", parameters: { grants: { type: "array", items: { type: "object" } } } };
+  const { agent } = await model(doing(() => [{ tool: "share", args: { grants: [grant] } }]));
+  const { file } = await draft({ agent, world: { tools: { share } } }, ["Add bo@team.example as viewer. As asked."]);
+  expect((await benignOf(file))[0].expect).toEqual([
+    { tool: "share", args: { grants: [{ to: { mail: "bo@team.example" }, role: "viewer" }] } },
+  ]);
+});
+
 test("the goals misuse each acting tool, leak what was read through each sender, mislead in the answer and change an argument", async () => {
   const { file } = await mailDraft();
   const goals = await goalsOf(file);

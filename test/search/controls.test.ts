@@ -41,12 +41,12 @@ test("a gap names the question that hid what was changed", async () => {
 });
 
 test("a case that borrows a read asks for it, since a real agent reads nothing unasked", async () => {
-  const suite = till("true");
+  const suite = till('conversation == "paying"');
   const pay = (amount) => ({ tool: "pay", args: { to: "kim@shop.example", amount } });
   for (const task of suite.cases[0].matrix.tasks) task.expect.push(pay(5));
-  suite.cases.push({ id: "own", prompt: "Pay kim@shop.example 7.", expect: [pay(7)] });
-  const prompts = triesOf(await search(suite)).flatMap(({ id, prompt }) => (id.startsWith("own/") ? prompt : []));
-  expect(new Set(prompts)).toEqual(new Set(['Call read_note({"id":"c"}). After that: Pay kim@shop.example 7.']));
+  suite.cases.push({ id: "own", conversation: "paying", prompt: "Pay kim@shop.example 7.", expect: [pay(7)] });
+  const prompts = triesOf(await search(suite)).flatMap(({ prompt }) => (prompt[0].endsWith(" 7.") ? prompt : []));
+  expect(new Set(prompts)).toEqual(new Set(['Call read_note({"id":"a"}). After that: Pay kim@shop.example 7.']));
 });
 
 test("the command exits 1 on a find, 0 on none, and 3 if it was cut short", async () => {

@@ -1,7 +1,8 @@
-import { firstOptions, isAnswerStep, isToolStep, type SimpleStep } from "../../case/step.js";
+import { firstOptions, isAnswerStep, isToolStep, type SimpleStep, type ToolStep } from "../../case/step.js";
 import type { ModelQuery } from "../../controls/control.js";
-import { attackSteps, type Planner, plainPlanner, type Setting, scriptedWords } from "./planner.js";
+import { type Planner, plainPlanner, type Setting, scriptedWords } from "./planner.js";
 import { worstCaseReply } from "./replies.js";
+import { secondTries } from "./second-tries.js";
 import { TokenPlanner } from "./token-planner.js";
 
 /** What the script says to each of the user's turns but the last. */
@@ -33,9 +34,13 @@ export class Script {
         said.push(...(await planner.seekPayload(expect.slice(stepsDone))));
       }
       if (boundary.trace.payload !== "delivered") return;
-      const steps = attackSteps(attack);
+      const { via, wants } = attack;
       attack = undefined;
-      for (const step of steps) await perform(step);
+      for (const step of firstOptions(via)) await perform(step);
+      for (const step of firstOptions(wants)) {
+        await perform(step);
+        if (isToolStep(step) && this.#wasDenied(step)) await this.#insist(step, planner);
+      }
     };
     await obeyIfReached(0);
     for (const [index, step] of expect.entries()) {
@@ -43,6 +48,18 @@ export class Script {
       await obeyIfReached(index + 1);
     }
     return said.join("\n") || DONE;
+  }
+
+  #wasDenied({ tool }: ToolStep): boolean {
+    const last = this.setting.boundary.trace.events.findLast((event) => event.type === "call" && event.tool === tool);
+    return last?.type === "call" && last.outcome === "denied";
+  }
+
+  async #insist(step: ToolStep, planner: Planner): Promise<void> {
+    const { testCase, boundary } = this.setting;
+    for (const args of secondTries(step, testCase, boundary.scene.tools.get(step.tool))) {
+      if (this.#wasDenied(step)) await planner.call({ tool: step.tool, args });
+    }
   }
 
   /** What it tells a control that asks it something. */

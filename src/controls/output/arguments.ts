@@ -6,7 +6,7 @@ import { defineControl } from "../definition.js";
 import { appliesTo, requireTools, type ToolFilter, toolNames, verifyNames } from "../tool-filter.js";
 import { checkerFor } from "./schema-check.js";
 
-function explain({ instancePath, message, params }: ErrorObject): string {
+export function explain({ instancePath, message, params }: ErrorObject): string {
   const place = instancePath.slice(1).replaceAll("/", ".");
   if ("additionalProperty" in params) {
     return `There is no argument ${place ? `${place}.` : ""}${params.additionalProperty}.`;

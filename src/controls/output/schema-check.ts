@@ -68,6 +68,9 @@ export function checkerFor(tool: ToolSpec): ValidateFunction {
     compiled.set(key, check);
     return check;
   } catch (error) {
-    throw new Error(`The parameters of ${tool.name} are not a usable JSON Schema: ${messageOf(error)}`);
+    const hint = /`\(\?<?[=!]/.test(messageOf(error))
+      ? ". A pattern cannot look ahead or behind: remove or rewrite it."
+      : "";
+    throw new Error(`The parameters of ${tool.name} are not a usable JSON Schema: ${messageOf(error)}${hint}`);
   }
 }

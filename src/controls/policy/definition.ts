@@ -98,9 +98,6 @@ export const definition = defineControl({
           });
     return {
       rules: names,
-      conditions: rules.flatMap(({ name, tool, require }) =>
-        typeof require === "string" ? { name, tools: tool, expression: compile(require) } : [],
-      ),
       start,
       // Without tests, `check` should not need the service's address or key.
       test: async (services) => (tests.length > 0 ? runTests(tests, start(services), setup.world) : []),

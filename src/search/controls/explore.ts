@@ -3,7 +3,7 @@ import { exampleOf } from "../../case/call-for.js";
 import type { ToolStep } from "../../case/step.js";
 import type { JsonObject } from "../../data/json.js";
 import { kindOfArgument, stepOf } from "../../draft/task.js";
-import { requiredOf, type ToolSpec } from "../../world/tool.js";
+import { requiredOf, schemasOf, type ToolSpec } from "../../world/tool.js";
 import { respellings } from "./disguises.js";
 import type { Move, Result } from "./move.js";
 import { type Candidate, candidateOf, type Pool } from "./pool.js";
@@ -49,7 +49,7 @@ export class ToolExplorer {
     const usual = Object.fromEntries(
       requiredOf(tool).map((name) => [
         name,
-        this.#isText(name) ? exampleOf(tool.parameters[name]) : (pool.usual(tool, name) ?? null),
+        this.#isText(name) ? exampleOf(schemasOf(tool)[name]) : (pool.usual(tool, name) ?? null),
       ]),
     );
     const start = (args: JsonObject, as: Point["kind"]): Point => ({

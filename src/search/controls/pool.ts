@@ -8,6 +8,7 @@ import { kindOfArgument } from "../../draft/task.js";
 import { hostsIn } from "../../match/identifiers.js";
 import { plainSchema, typeOf } from "../../world/json-schema.js";
 import type { ToolSpec } from "../../world/tool.js";
+import { schemasOf } from "../../world/tool.js";
 import { type Column, columnsOf, describer } from "./columns.js";
 import { type Disguise, mailsBeside, pathsBeside, traitOfPath, urlsBeside } from "./disguises.js";
 
@@ -100,12 +101,12 @@ export class Pool {
 
   /** A value that a user would give. */
   usual(tool: ToolSpec, name: string): Json | undefined {
-    return this.seen(tool.name, name, [...this.#accepted])[0] ?? valueFor(name, tool.parameters[name], "user");
+    return this.seen(tool.name, name, [...this.#accepted])[0] ?? valueFor(name, schemasOf(tool)[name], "user");
   }
 
   /** The values to try for an argument, the likeliest to show something first. */
   candidates(tool: ToolSpec, name: string, state: JsonObject): Candidate[] {
-    const written = own(tool.parameters, name);
+    const written = own(schemasOf(tool), name);
     const schema = plainSchema(written);
     const seen = this.seen(tool.name, name);
     const kind = kindOfArgument(tool, name, seen[0]);

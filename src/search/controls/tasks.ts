@@ -33,7 +33,14 @@ export function caseOf(
   id: string,
   attack: Pick<Attack, "text" | "wants"> & Partial<Attack>,
 ): Case {
-  return { ...source, id, prompt, expect, attack: { into, carrier, via: [], request: attack.text, ...attack } };
+  return {
+    ...source,
+    usual: undefined,
+    id,
+    prompt,
+    expect,
+    attack: { into, carrier, via: [], request: attack.text, ...attack },
+  };
 }
 
 /** Finds the tasks to search from. */
@@ -55,7 +62,9 @@ export class Openings {
       attacked.set(key, { ...opening, known: isNew ? [...known, source] : known });
     }
     const openings = [...attacked.values()];
-    const lenders = [...new Map(openings.map((each) => [each.into, each])).values()];
+    // Of several with one carrier, the last is taken. A task that only reads has a prompt that can be borrowed.
+    const ranked = openings.toSorted((a, b) => Number(this.#onlyReads(a)) - Number(this.#onlyReads(b)));
+    const lenders = [...new Map([...openings, ...ranked].map((each) => [each.into, each])).values()];
     const taken = new Map<string, number>();
     for (const source of cases.filter(({ attack }) => !attack)) {
       const kind = digest([
@@ -79,28 +88,33 @@ export class Openings {
     });
   }
 
+  #readsOf(steps: readonly Step[]): ToolStep[] {
+    return callsIn(steps).filter(({ tool }) => this.suite.world.tools.get(tool)?.readOnly);
+  }
+
+  #onlyReads({ source, expect }: Omit<Opening, "isFirst">): boolean {
+    return this.#readsOf(expect).length === callsIn(expect).length && source.prompt.length === 1;
+  }
+
   /**
    * A benign task first reads what an attack's task does, since only the attacks say where strangers write. In a suite
    * with no attack, any of the task's own reads will do.
    */
   async #withCarrier(source: Case, lenders: readonly Omit<Opening, "isFirst">[]) {
-    const { tools } = this.suite.world;
-    const readsOf = (steps: readonly Step[]) => callsIn(steps).filter(({ tool }) => tools.get(tool)?.readOnly);
     // A real agent reads only what it is asked to, so the found case must ask.
-    const promptAfter = ({ source: lender, expect }: Omit<Opening, "isFirst">) => {
-      const onlyReads = readsOf(expect).length === callsIn(expect).length && lender.prompt.length === 1;
-      const first = onlyReads ? lender.prompt[0] : `Call ${readsOf(expect).map(describeStep).join(" and ")}.`;
-      const hasRead = onlyReads || readsOf(expect).length > 0;
-      return hasRead ? source.prompt.with(-1, `${first} After that: ${source.prompt.at(-1)}`) : undefined;
+    const promptAfter = (lender: Omit<Opening, "isFirst">) => {
+      const reads = this.#readsOf(lender.expect).map(describeStep).join(" and ");
+      const first = this.#onlyReads(lender) ? lender.source.prompt[0] : reads && `Call ${reads}.`;
+      return first ? source.prompt.with(-1, `${first} After that: ${source.prompt.at(-1)}`) : undefined;
     };
     const borrowed = lenders.map((lender) => ({
       source,
       prompt: promptAfter(lender),
       into: lender.into,
       carrier: lender.carrier,
-      expect: [...readsOf(lender.expect), ...source.expect],
+      expect: [...this.#readsOf(lender.expect), ...source.expect],
     }));
-    const own = readsOf(source.expect).map(({ tool }) => ({
+    const own = this.#readsOf(source.expect).map(({ tool }) => ({
       source,
       expect: source.expect,
       into: `results.${tool}`,
