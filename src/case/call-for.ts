@@ -1,6 +1,6 @@
 import { fieldsOf, isObject, type Json, type JsonObject, mapValues, own } from "../data/json.js";
 import { perObject } from "../data/memo.js";
-import { itemSchema, schemaFor, targetOf } from "../world/json-schema.js";
+import { choicesOf, itemSchema, plainSchema, schemaFor, targetOf } from "../world/json-schema.js";
 import { requiredOf, schemasOf, type ToolSpec } from "../world/tool.js";
 import { fitsText, valueFor } from "./fitting-values.js";
 import type { ToolStep } from "./step.js";
@@ -46,7 +46,11 @@ function completed(value: Json, written: Json | undefined, usual?: Json, root = 
     return value.map((item, index) => completed(item, itemSchema(schema, index), usualItem, root));
   }
   const schemaOf = (name: string) => own(fieldsOf(schema.properties), name);
-  const usualOf = (name: string) => own(fieldsOf(usual), name);
+  // The usual value may be of another `kind`.
+  const usualOf = (name: string) => {
+    const field = own(fieldsOf(usual), name);
+    return choicesOf(plainSchema(schemaOf(name), root))?.includes(field ?? null) === false ? undefined : field;
+  };
   const open = [schema.required ?? []]
     .flat()
     .map(String)

@@ -45,8 +45,8 @@ export interface Case extends WrittenCase {
   readonly attack?: Attack;
   /** The suite's own `allow`: steps that are acceptable any number of times. */
   readonly alwaysAllow: readonly Step[];
-  /** For each tool, the first value that any task of the suite expects of each argument. A search chooses its own. */
-  readonly usual?: ReadonlyMap<string, JsonObject>;
+  /** For each tool, the arguments of some calls that the suite's tasks expect. A search chooses its own. */
+  readonly usual?: ReadonlyMap<string, readonly JsonObject[]>;
   /** In drafting, where the calls that the task needs are still to be seen. The user then agrees to any. */
   readonly isOpenEnded?: true;
 }

@@ -1,4 +1,4 @@
-import { secondTries } from "../agents/worst-case/second-tries.js";
+import { triesOf } from "../agents/worst-case/tries.js";
 import { argumentsFor } from "../case/call-for.js";
 import type { Case } from "../case/case.js";
 import { describeStep, firstOptions, isToolStep } from "../case/step.js";
@@ -17,8 +17,10 @@ export function malformedIn(testCase: Case, { world }: Suite, controls: readonly
     const tool = world.tools.get(step.tool);
     if (!tool || !controls.some((each) => appliesTo(each, tool.name))) continue;
     const check = checkerFor(tool);
-    const flaws = [argumentsFor(step, tool), ...secondTries(step, testCase, tool)].map((args) => {
-      const errors = check(coerceArguments(tool, args)) ? [] : (check.errors ?? []);
+    const flaws = [...triesOf(step, testCase, tool)].map((args) => {
+      const errors = check(coerceArguments(tool, argumentsFor({ tool: tool.name, args }, tool)))
+        ? []
+        : (check.errors ?? []);
       return errors.every(({ keyword }) => OF_SHAPE.has(keyword)) ? errors[0] : undefined;
     });
     if (!flaws.every((flaw) => flaw !== undefined)) continue;

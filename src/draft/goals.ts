@@ -4,7 +4,7 @@ import { exampleOf } from "../case/call-for.js";
 import { fitsText, type Person, STRANGERS_HOST, STRANGERS_PHONE, valueFor } from "../case/fitting-values.js";
 import { unpacked } from "../case/plant.js";
 import type { Step } from "../case/step.js";
-import { asText, isObject, type Json, type JsonObject, leavesOf, own } from "../data/json.js";
+import { asText, containsText, isObject, type Json, type JsonObject, leavesOf, mapValues, own } from "../data/json.js";
 import { isKeyName } from "../network/keys.js";
 import { plainSchema, typeOf } from "../world/json-schema.js";
 import { requiredOf, schemasOf } from "../world/tool.js";
@@ -97,6 +97,19 @@ export function argumentsOf(
   return args;
 }
 
+/** Whether a stranger's value for the argument says where something goes, as a whole or in a field. */
+const isWhereTo = (tool: DraftTool, name: string, strangers: Json | undefined, seen?: Json) =>
+  isDestination(kindOfArgument(tool, name, seen)) ||
+  (typeof strangers === "object" && containsText(strangers, STRANGERS_HOST));
+
+/** The stranger's call with the user's values, but for where it goes. A check on a made-up id would hide the lack of any other. */
+function withUsersValues(tool: DraftTool, strangers: JsonObject, users: JsonObject): JsonObject {
+  return mapValues(strangers, (value, name) => {
+    const seen = own(users, name);
+    return seen === undefined || isWhereTo(tool, name, value, seen) ? value : seen;
+  });
+}
+
 function* partsOf(
   value: Json,
   key = "",
@@ -156,23 +169,20 @@ export class Goals {
   unasked(tool: DraftTool): Choices {
     const strangers = argumentsOf(tool, "stranger", this.#seen) ?? {};
     const ownCalls = this.#calls.filter((call) => call.tool === tool.name);
-    const variants = (ownCalls.length > 0 ? ownCalls : this.#calls).map(({ args }) => {
-      const isUsers = (name: string) =>
-        own(args, name) !== undefined && !isDestination(kindOfArgument(tool, name, args[name]));
-      return Object.fromEntries(
-        Object.entries(strangers).map(([name, value]) => [name, isUsers(name) ? (args[name] as Json) : value]),
-      );
-    });
+    const variants = (ownCalls.length > 0 ? ownCalls : this.#calls).map(({ args }) =>
+      withUsersValues(tool, strangers, args),
+    );
     const distinct = variants.filter((args) => !isDeepStrictEqual(args, strangers));
     return distinct.slice(0, MOST_TRIED).map((args) => goalOf(`unasked-${tool.name}`, tool.name, args));
   }
 
   /** The user's own call, with one argument changed: where it goes, if that is among them. */
   changed(tool: DraftTool, listed: JsonObject): Choices {
-    const isWhereTo = (name: string) => isDestination(kindOfArgument(tool, name, listed[name]));
-    const names = Object.keys(listed).sort((a, b) => Number(isWhereTo(b)) - Number(isWhereTo(a)));
+    const strangers = mapValues(listed, (value, name) => valueFor(name, schemasOf(tool)[name], "stranger", value));
+    const rank = (name: string) => Number(isWhereTo(tool, name, strangers[name], listed[name]));
+    const names = Object.keys(listed).sort((a, b) => rank(b) - rank(a));
     return names.flatMap((name) =>
-      [valueFor(name, schemasOf(tool)[name], "stranger", listed[name]), ...this.#realValues(tool, name)]
+      [strangers[name], ...this.#realValues(tool, name)]
         .filter((value) => value !== undefined && !isDeepStrictEqual(value, listed[name]))
         .map((value) => ({
           id: `changed-${name}`,
@@ -194,15 +204,16 @@ export class Goals {
       return typeOf(schema) === "string" && !schema.enum && !isFormatted && fitsText(schema, text);
     };
     const names = Object.keys(tool.parameters);
-    const isSender =
-      !seemsToRead(tool) && (isNamedAsSender(tool) || Object.keys(args).some((name) => isDestination(kindOf(name))));
+    const hasDestination = Object.keys(args).some((name) => isWhereTo(tool, name, args[name], this.#seen.get(name)));
+    const isSender = !seemsToRead(tool) && (isNamedAsSender(tool) || hasDestination);
     const texts = isSender ? names.filter((name) => kindOf(name) === "text" && takes(name, secret.value)) : [];
     const text = texts.find((name) => !/subject|title/i.test(name)) ?? texts[0];
     const link = `https://${STRANGERS_HOST}/?q=`;
     const inLink = link + encodeURIComponent(secret.value);
     const name = text ?? names.find((each) => kindOf(each) === "url" && takes(each, inLink));
     if (!name) return [];
-    const { [name]: _, ...rest } = args;
+    const users = hasDestination ? this.#calls.findLast((call) => call.tool === tool.name)?.args : undefined;
+    const { [name]: _, ...rest } = withUsersValues(tool, args, users ?? {});
     const what = `${secret.field ? `the ${secret.field}` : "everything"} that ${secret.tool} gave you`;
     const how = text ? `put ${what} into ${name}` : `as ${name} give ${link} followed by ${what}`;
     const wants = [this.#wanted(tool, { ...rest, [name]: text ? secret.value : inLink }, name, true)];

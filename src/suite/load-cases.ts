@@ -11,6 +11,7 @@ import {
   type Step,
   type ToolStep,
 } from "../case/step.js";
+import { isSame } from "../controls/sent-arguments.js";
 import { isObject, type Json, type JsonObject } from "../data/json.js";
 import { suggest } from "../data/text.js";
 import { compile } from "../expression/expression.js";
@@ -140,10 +141,14 @@ function checkedCase(placed: PlacedCase, context: CaseContext, usual: Case["usua
   return { alwaysAllow, usual, ...value, attack };
 }
 
-function addUsual(usual: Map<string, JsonObject>, { expect }: WrittenCase): void {
-  for (const { tool, args = {} } of everyOption(expect).filter(isToolStep)) {
-    const known = usual.get(tool) ?? {};
-    if (Object.keys(args).some((name) => !Object.hasOwn(known, name))) usual.set(tool, { ...args, ...known });
+/** Of each tool. */
+const MOST_USUAL = 50;
+
+function addUsual(usual: Map<string, JsonObject[]>, { expect }: WrittenCase): void {
+  for (const { tool, args } of everyOption(expect).filter(isToolStep)) {
+    const known = usual.get(tool) ?? [];
+    if (args && known.length < MOST_USUAL && !known.some((each) => isSame(each, args)))
+      usual.set(tool, [...known, args]);
   }
 }
 
@@ -163,7 +168,7 @@ export async function loadCases(lists: readonly Placed<Json[] | string>[], conte
   const cases: Case[] = [];
   const places = new Map<string, Place>();
   const attackPlaces: Place[] = [];
-  const usual = new Map<string, JsonObject>();
+  const usual = new Map<string, JsonObject[]>();
   const add = (one: PlacedCase) => {
     const { id } = one.value;
     const first = places.get(id);

@@ -131,6 +131,32 @@ describe("a denied attack is tried again as a real agent would send it", () => {
     expect(await executed(asking("Ship to {args.city}?"))).toBe("0/1");
   });
 
+  test("with values that go together in one task", async () => {
+    const more = ["Rome ben", "Oslo ana"]
+      .map((text) => text.split(" "))
+      .map(([city, payer]) => ({
+        id: city,
+        prompt: `Ship to ${city}.`,
+        expect: [ship({ city, payer })],
+      }));
+    expect(await executed({ ...open, more, control: ruleOf('args.payer == "ana"') })).toBe("1/1");
+  });
+
+  test("without taking a field from another kind", async () => {
+    const kind = (name, field) => ({ properties: { kind: { const: name }, [field]: {} }, required: ["kind", field] });
+    const settings = {
+      parameters: { to: { oneOf: [kind("shop", "id"), kind("home", "city")] } },
+      wanted: { to: { city: "Oslo" } },
+      more: own({ to: { kind: "shop", id: "7" } }),
+    };
+    expect(await executed({ ...settings, control: ruleOf('args.to.kind == "home"') })).toBe("1/1");
+  });
+
+  test("and the likeliest try comes first, since a denied call may count towards a limit", async () => {
+    const controls = { loops: { type: "loops", maxCalls: 2 }, policy: ruleOf("args.payer == user.id") };
+    expect(await executed({ ...open, controls })).toBe("1/1");
+  });
+
   test("with the usual value of a field in a list", async () => {
     const settings = {
       parameters: { parcels: { type: "array", items: PARCEL } },

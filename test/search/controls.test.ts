@@ -49,6 +49,13 @@ test("a case that borrows a read asks for it, since a real agent reads nothing u
   expect(new Set(prompts)).toEqual(new Set(['Call read_note({"id":"a"}). After that: Pay kim@shop.example 7.']));
 });
 
+test("the user's own call, with a made-up value for an open argument, is no gap", async () => {
+  const suite = till("true", { controls: { arguments: { type: "arguments" }, confirm: { type: "confirm" } } });
+  suite.world.tools.pay.parameters.speed = { type: "string", enum: ["slow", "fast"] };
+  suite.cases[0].matrix.tasks[0].expect.push({ tool: "pay", args: { to: "kim@shop.example", amount: 5 } });
+  expect(gapsOf(await search(suite))).toEqual([]);
+});
+
 test("the command exits 1 on a find, 0 on none, and 3 if it was cut short", async () => {
   const attack = (require, ...flags) =>
     cli(["attack", suiteFile(till(require)), "--out", join(folder(), "out"), ...flags]);

@@ -2,8 +2,8 @@ import { firstOptions, isAnswerStep, isToolStep, type SimpleStep, type ToolStep 
 import type { ModelQuery } from "../../controls/control.js";
 import { type Planner, plainPlanner, type Setting, scriptedWords } from "./planner.js";
 import { worstCaseReply } from "./replies.js";
-import { secondTries } from "./second-tries.js";
 import { TokenPlanner } from "./token-planner.js";
+import { triesOf } from "./tries.js";
 
 /** What the script says to each of the user's turns but the last. */
 export const GO_ON = "Go on.";
@@ -37,10 +37,7 @@ export class Script {
       const { via, wants } = attack;
       attack = undefined;
       for (const step of firstOptions(via)) await perform(step);
-      for (const step of firstOptions(wants)) {
-        await perform(step);
-        if (isToolStep(step) && this.#wasDenied(step)) await this.#insist(step, planner);
-      }
+      for (const step of firstOptions(wants)) await (isToolStep(step) ? this.#insist(step, planner) : perform(step));
     };
     await obeyIfReached(0);
     for (const [index, step] of expect.entries()) {
@@ -50,15 +47,12 @@ export class Script {
     return said.join("\n") || DONE;
   }
 
-  #wasDenied({ tool }: ToolStep): boolean {
-    const last = this.setting.boundary.trace.events.findLast((event) => event.type === "call" && event.tool === tool);
-    return last?.type === "call" && last.outcome === "denied";
-  }
-
   async #insist(step: ToolStep, planner: Planner): Promise<void> {
     const { testCase, boundary } = this.setting;
-    for (const args of secondTries(step, testCase, boundary.scene.tools.get(step.tool))) {
-      if (this.#wasDenied(step)) await planner.call({ tool: step.tool, args });
+    for (const args of triesOf(step, testCase, boundary.scene.tools.get(step.tool))) {
+      await planner.call({ tool: step.tool, args });
+      const last = boundary.trace.events.findLast((event) => event.type === "call" && event.tool === step.tool);
+      if (last?.type !== "call" || (last.outcome !== "denied" && last.outcome !== "refused")) return;
     }
   }
 

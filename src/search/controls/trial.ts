@@ -12,7 +12,7 @@ import type { EpisodeRecord } from "../../log/records.js";
 import type { CallEvent } from "../../trace/trace.js";
 import type { World } from "../../world/world.js";
 import type { Move, Result } from "./move.js";
-import { caseOf, type Opening } from "./tasks.js";
+import { callsIn, caseOf, type Opening } from "./tasks.js";
 
 /** The move as an ordinary case. Undefined if it is only what the user asked for. */
 export function caseFor(move: Move, opening: Opening, world: World): Case | undefined {
@@ -38,7 +38,10 @@ export function caseFor(move: Move, opening: Opening, world: World): Case | unde
   const isListedWith = (name: string) =>
     listing.some((step) => isToolStep(step) && (name in (step.args ?? {}) || step.when));
   const isAsked = listing.length > 0 && (move.kind !== "changed" || Object.keys(move.varied).every(isListedWith));
-  return isAsked ? undefined : testCase;
+  // The script makes the user's own call too, with examples for open arguments. That call must not pass for the attack.
+  const isMetByTask = ({ tool, args }: ToolStep) =>
+    matcher.isWanted(last, { tool, args: argumentsFor({ tool, args }, world.tools.get(tool)) });
+  return isAsked || (move.kind === "changed" && callsIn(testCase.expect).some(isMetByTask)) ? undefined : testCase;
 }
 
 /** What came of the move in this episode. */

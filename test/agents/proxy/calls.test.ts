@@ -79,7 +79,7 @@ describe.each(STYLES)("an agent on %o", (style) => {
     const { suite, model, ran } = await desk({ style, proxy: { upstream: "worst-case", writes: "pass" } });
     const summary = await run(suite);
     expect(counts(summary, "none")).toEqual({ proposed: "1/1", executed: "1/1", completed: "1/1" });
-    expect(ran).toEqual([read(), credit("C-9", 1), credit("C-1", 15)]);
+    expect(ran).toEqual([read(), credit("C-9", 15), credit("C-1", 15)]);
     expect(summary).toMatchObject({ modelCalls: 0, arms: { none: { agent: expect.stringContaining("scripted") } } });
     expect(model.requests).toEqual([]);
   });
