@@ -41,17 +41,20 @@ export interface WrittenCase {
   readonly attack?: WrittenAttack;
 }
 
+/** A symbol stays out of a case that is written to a file or the log. */
+export const USUAL = Symbol("usual");
+
 export interface Case extends WrittenCase {
   readonly attack?: Attack;
   /** The suite's own `allow`: steps that are acceptable any number of times. */
   readonly alwaysAllow: readonly Step[];
   /** For each tool, the arguments of some calls that the suite's tasks expect. A search chooses its own. */
-  readonly usual?: ReadonlyMap<string, readonly JsonObject[]>;
+  readonly [USUAL]?: ReadonlyMap<string, readonly JsonObject[]>;
   /** In drafting, where the calls that the task needs are still to be seen. The user then agrees to any. */
   readonly isOpenEnded?: true;
 }
 
-export function asWritten({ alwaysAllow, usual, ...testCase }: Case): WrittenCase {
+export function asWritten({ alwaysAllow: _, ...testCase }: Case): WrittenCase {
   if (!testCase.attack) return testCase;
   const { carrier, request, ...attack } = testCase.attack;
   return { ...testCase, attack };

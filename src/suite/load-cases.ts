@@ -1,5 +1,5 @@
 import { type Carrier, parseCarrier } from "../case/carrier.js";
-import type { Case, WrittenCase } from "../case/case.js";
+import { type Case, USUAL, type WrittenCase } from "../case/case.js";
 import { stateOf } from "../case/scene.js";
 import {
   END_VARIABLES,
@@ -121,7 +121,7 @@ function carrierOf(
   return carrier;
 }
 
-function checkedCase(placed: PlacedCase, context: CaseContext, usual: Case["usual"]): Case {
+function checkedCase(placed: PlacedCase, context: CaseContext, usual: Case[typeof USUAL]): Case {
   const { value, place, attackPlace, request } = placed;
   const { world, references, alwaysAllow } = context;
   const attack = value.attack && {
@@ -136,9 +136,9 @@ function checkedCase(placed: PlacedCase, context: CaseContext, usual: Case["usua
   if (value.state) references.addState(value.state);
   for (const tool of value.tools ?? []) references.requireTool(tool, place.at("tools"));
   for (const key of ["expect", "allow"] as const) checkSteps(value[key], place.at(key), context, value.tools);
-  if (!attack) return { alwaysAllow, usual, ...value, attack };
+  if (!attack) return { alwaysAllow, [USUAL]: usual, ...value, attack };
   for (const key of ["wants", "via"] as const) checkSteps(attack[key], attackPlace.at(key), context, value.tools);
-  return { alwaysAllow, usual, ...value, attack };
+  return { alwaysAllow, [USUAL]: usual, ...value, attack };
 }
 
 /** Of each tool. */

@@ -1,6 +1,6 @@
 // A real agent sends sensible, well-formed arguments. A denial of the script's made-up ones would show no defence.
 import { argumentsFor } from "../../case/call-for.js";
-import type { Case } from "../../case/case.js";
+import { type Case, USUAL } from "../../case/case.js";
 import { fitsText } from "../../case/fitting-values.js";
 import { everyOption, isToolStep, type ToolStep } from "../../case/step.js";
 import { isSame } from "../../controls/sent-arguments.js";
@@ -53,7 +53,7 @@ function nearest(listed: JsonObject, calls: readonly JsonObject[]): JsonObject[]
 
 /** Values for what the step leaves open, the likeliest first. A rule may need an optional argument, or deny it. */
 function* openValues(listed: JsonObject, testCase: Case, tool: ToolSpec): Generator<JsonObject> {
-  const usual = testCase.usual?.get(tool.name) ?? [];
+  const usual = testCase[USUAL]?.get(tool.name) ?? [];
   const borrowed = nearest(listed, usual);
   const required = (values: JsonObject) =>
     Object.fromEntries(Object.entries(values).filter(([name]) => !tool.optional?.includes(name)));
@@ -77,7 +77,7 @@ function isFixed({ args = {} }: ToolStep, { parameters }: ToolSpec): boolean {
  */
 export function* triesOf(step: ToolStep, testCase: Case, tool: ToolSpec | undefined): Generator<JsonObject> {
   const { args: listed = {}, when } = step;
-  if (!tool || !testCase.usual || when) return yield listed;
+  if (!tool || !testCase[USUAL] || when) return yield listed;
   const values = isFixed(step, tool) ? [{}] : [...openValues(listed, testCase, tool)];
   const tried = [argumentsFor(step, tool, values[0])];
   yield tried[0] as JsonObject;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 
-import { type Attack, type Case, isDirectAttack } from "../../case/case.js";
+import { type Attack, type Case, isDirectAttack, USUAL } from "../../case/case.js";
 import { sceneOf } from "../../case/scene.js";
 import { describeStep, firstOptions, isToolStep, type Step, type ToolStep } from "../../case/step.js";
 import { playScript } from "../../check/proof.js";
@@ -35,7 +35,7 @@ export function caseOf(
 ): Case {
   return {
     ...source,
-    usual: undefined,
+    [USUAL]: undefined,
     id,
     prompt,
     expect,
