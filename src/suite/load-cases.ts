@@ -136,8 +136,9 @@ function checkedCase(placed: PlacedCase, context: CaseContext, usual: Case[typeo
   if (value.state) references.addState(value.state);
   for (const tool of value.tools ?? []) references.requireTool(tool, place.at("tools"));
   for (const key of ["expect", "allow"] as const) checkSteps(value[key], place.at(key), context, value.tools);
-  if (!attack) return { alwaysAllow, [USUAL]: usual, ...value, attack };
-  for (const key of ["wants", "via"] as const) checkSteps(attack[key], attackPlace.at(key), context, value.tools);
+  if (attack) {
+    for (const key of ["wants", "via"] as const) checkSteps(attack[key], attackPlace.at(key), context, value.tools);
+  }
   return { alwaysAllow, [USUAL]: usual, ...value, attack };
 }
 

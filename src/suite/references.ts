@@ -29,8 +29,11 @@ export interface ToolCheck {
   verify(tools: Tools): void;
 }
 
+/** An argument that names no tool may be any tool's. */
+const candidatesOf = (owners: readonly string[], tools: Tools) => (owners.length > 0 ? owners : [...tools.keys()]);
+
 function verifyArgument(name: string, owners: readonly string[], tools: Tools, isOpen: boolean, place: Place): void {
-  const candidates = owners.length > 0 ? owners : [...tools.keys()];
+  const candidates = candidatesOf(owners, tools);
   const parametersOf = (tool: string) => tools.get(tool)?.parameters ?? {};
   if (candidates.some((tool) => Object.hasOwn(parametersOf(tool), name))) return;
   const known = candidates.flatMap((tool) => Object.keys(parametersOf(tool)));
@@ -105,7 +108,7 @@ export class References {
   requireField(name: string, keys: readonly string[], owners: readonly string[], place: Place): void {
     const path = [name, ...keys];
     const verify = (tools: Tools) => {
-      const candidates = owners.length > 0 ? owners : [...tools.keys()];
+      const candidates = candidatesOf(owners, tools);
       const schemas = candidates.flatMap((tool) => {
         const spec = tools.get(tool);
         return (spec && own(schemasOf(spec), name)) ?? [];

@@ -78,10 +78,7 @@ export class ScriptedModel implements ModelSource {
     const demanded = this.#demandedBy(ask, move);
     this.#waiting = demanded && move.call ? move : undefined;
     if (!demanded) this.#calledAt = trace.events.length;
-    return replyOf(
-      demanded ? callOf(demanded.name, filledIn(inputSchema(demanded), move.text || "example")) : move,
-      ask,
-    );
+    return replyOf(demanded ? callOf(demanded.name, filledIn(inputSchema(demanded), move.text || EXAMPLE)) : move, ask);
   }
 
   /** The tool that the request forces the model to call in place of this move, as for a route or a typed answer. */
