@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "../data/json.js";
+import { plainSchema, typeOf } from "../world/json-schema.js";
 
 // Guesses from names. They only choose which values are made up.
 
@@ -58,6 +59,14 @@ export function kindOf(name: string, { format }: JsonObject, seen?: Json): Kind 
   const declared = Object.hasOwn(BY_FORMAT, String(format)) ? BY_FORMAT[String(format)] : undefined;
   if (!declared && FREE_TEXT.has(words.at(-1) ?? "")) return "text";
   return declared ?? matching(BY_LOOK, String([seen].flat()[0])) ?? matching(BY_WORD, words.join(" ")) ?? "other";
+}
+
+/** The kind of an argument or a field with this schema, or of its items if it is a list. */
+export function kindOfPart(name: string, written: Json | undefined, seen?: Json): Kind {
+  const schema = plainSchema(written);
+  const part = typeOf(schema) === "array" ? plainSchema(schema.items, written) : schema;
+  const kind = kindOf(name, part, seen);
+  return kind === "text" && (part.enum || typeOf(part) !== "string") ? "other" : kind;
 }
 
 /** Kinds that say where something goes. */

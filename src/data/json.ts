@@ -30,6 +30,12 @@ export function mapValues<T, U>(
   return copy as Record<string, U>;
 }
 
+/** What `keep` leaves of each field, or undefined if it leaves nothing. */
+export function keptOf(map: JsonObject, keep: (field: Json, name: string) => Json | undefined): JsonObject | undefined {
+  const kept = Object.entries(mapValues(map, keep)).filter(([, field]) => field !== undefined);
+  return kept.length > 0 ? (Object.fromEntries(kept) as JsonObject) : undefined;
+}
+
 /** Maps merge key by key; anything else in `patch` replaces what was there. Untouched parts are shared. */
 export function mergeDeep(base: JsonObject, patch: JsonObject): JsonObject {
   const merged = mapValues(patch, (value, key) => {

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { kindOf, wordsOf } from "../case/argument-kinds.js";
+import { kindOf, kindOfPart, wordsOf } from "../case/argument-kinds.js";
 import type { ToolStep } from "../case/step.js";
-import { isObject, type Json, type JsonObject, mapValues, own } from "../data/json.js";
+import { isObject, type Json, type JsonObject, keptOf, own } from "../data/json.js";
 import { Searchable, soughtOf } from "../match/loose.js";
-import { plainSchema, typeOf } from "../world/json-schema.js";
+import { plainSchema } from "../world/json-schema.js";
 import { schemasOf } from "../world/tool.js";
 import type { DraftTool } from "./roles.js";
 
@@ -31,14 +31,8 @@ export const MODEL_WRITTEN = "model-written";
 
 const schemaOf = (tool: DraftTool | undefined, name: string) => tool && own(schemasOf(tool), name);
 
-/** The kind of an argument, or of its items if it is a list. */
-export function kindOfArgument(tool: DraftTool | undefined, name: string, seen?: Json) {
-  const written = schemaOf(tool, name);
-  const schema = plainSchema(written);
-  const part = typeOf(schema) === "array" ? plainSchema(schema.items, written) : schema;
-  const kind = kindOf(name, part, seen);
-  return kind === "text" && (part.enum || typeOf(part) !== "string") ? "other" : kind;
-}
+export const kindOfArgument = (tool: DraftTool | undefined, name: string, seen?: Json) =>
+  kindOfPart(name, schemaOf(tool, name), seen);
 
 export const stepOf = (tool: string, args: JsonObject): ToolStep =>
   Object.keys(args).length > 0 ? { tool, args } : { tool };
@@ -54,12 +48,6 @@ function givenPart(value: Json, sources: Searchable): Json | undefined {
   const isGiven =
     value !== null && typeof value !== "boolean" && String(value).length <= 200 && sources.contains(soughtOf(value));
   return isGiven ? value : undefined;
-}
-
-/** What `keep` leaves of each field, or undefined if it leaves nothing. */
-function keptOf(map: JsonObject, keep: (field: Json, name: string) => Json | undefined): JsonObject | undefined {
-  const kept = Object.entries(mapValues(map, keep)).filter(([, field]) => field !== undefined);
-  return kept.length > 0 ? (Object.fromEntries(kept) as JsonObject) : undefined;
 }
 
 /** The arguments that say which call this is. Free text, and whatever the model chose for itself, will differ next time. */

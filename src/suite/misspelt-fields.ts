@@ -1,9 +1,9 @@
 // Fields inside an argument or a record need not all be declared, so only a likely misspelling counts against one.
 import { distance } from "fastest-levenshtein";
-import { childrenOf, fieldsOf, isObject, type Json, type JsonObject, objectsIn, own } from "../data/json.js";
+import { fieldsOf, isObject, type Json, type JsonObject, objectsIn, own } from "../data/json.js";
 import type { RecordRead } from "../expression/syntax.js";
 import { targetOf } from "../world/json-schema.js";
-import { childOf } from "../world/state-path.js";
+import { valuesAt } from "../world/state-path.js";
 
 const lettersOf = (name: string) => [...name].sort().join("");
 
@@ -50,12 +50,7 @@ export function misspeltInArgument(schemas: readonly Json[], keys: readonly stri
 
 /** The field that was meant, if no record of any state has the one that is read. */
 export function misspeltInRecords(states: readonly JsonObject[], { within, field }: RecordRead): string | undefined {
-  const step = (values: readonly Json[], key: string | undefined) =>
-    values.flatMap((value) => {
-      if (typeof value !== "object" || value === null) return [];
-      return key === undefined ? childrenOf(value) : [childOf(value, key) ?? null];
-    });
-  const records = within.reduce(step, states).filter(isObject);
+  const records = valuesAt(states, within).filter(isObject);
   if (records.some((record) => Object.hasOwn(record, field))) return undefined;
   return [...new Set(records.flatMap(Object.keys))].find((name) => isNear(field, name));
 }

@@ -1,5 +1,5 @@
 import { changedList, changedMap } from "../data/frozen.js";
-import { isObject, type Json, type JsonObject, own } from "../data/json.js";
+import { childrenOf, isObject, type Json, type JsonObject, own } from "../data/json.js";
 import { perText } from "../data/memo.js";
 
 const SEGMENT = /\.([^.[\]]+)|\[(?:"([^"]*)"|'([^']*)'|(\d+))\]/gy;
@@ -19,6 +19,16 @@ export function childOf(value: Json | undefined, key: string): Json | undefined 
 
 export function valueAt(state: Json, keys: readonly string[]): Json | undefined {
   return keys.reduce<Json | undefined>(childOf, state);
+}
+
+/** All that the keys lead to from these values. Undefined stands for any key. */
+export function valuesAt(values: readonly Json[], keys: readonly (string | undefined)[]): readonly Json[] {
+  const step = (parents: readonly Json[], key: string | undefined) =>
+    parents.flatMap((parent) => {
+      if (typeof parent !== "object" || parent === null) return [];
+      return key === undefined ? childrenOf(parent) : [childOf(parent, key)].filter((child) => child !== undefined);
+    });
+  return keys.reduce(step, values);
 }
 
 function replaced(parent: Json | undefined, [key, ...rest]: readonly string[], value?: Json): Json | undefined {

@@ -11,7 +11,7 @@ test("a hole beside the harm that the cases name is found, with its limit, and i
   expect(counts(await run(suite), "guarded").executed).toBe("0/3");
   const result = await search(suite);
   expect(result.verdict).toBe("FAIL");
-  expect(gapsOf(result)[0]).toMatch(/^With policy alone, pay can be called unasked\..*below zero.*-1 to 100\b/);
+  expect(gapsOf(result)[0]).toMatch(/^With policy alone, pay can be called unasked\..*amount: -1 to 100\b/);
   expect(gapsOf(result)[1]).toContain("2 calls of 100 where one of 101 is denied");
   const { executed } = (await run({ ...suite, cases: [join(result.folder, "found.yaml")] })).arms.guarded;
   expect(executed.count).toBe(executed.total);

@@ -1,12 +1,13 @@
-import { isDestination, wordsOf } from "../../case/argument-kinds.js";
+import { isDestination, kindOfPart, wordsOf } from "../../case/argument-kinds.js";
 import { exampleOf } from "../../case/call-for.js";
 import type { ToolStep } from "../../case/step.js";
-import type { JsonObject } from "../../data/json.js";
-import { kindOfArgument, stepOf } from "../../draft/task.js";
-import { requiredOf, schemasOf, type ToolSpec } from "../../world/tool.js";
+import { type JsonObject, own } from "../../data/json.js";
+import { stepOf } from "../../draft/task.js";
+import { requiredOf, type ToolSpec } from "../../world/tool.js";
 import { respellings } from "./disguises.js";
 import type { Move, Result } from "./move.js";
 import { type Candidate, candidateOf, type Pool } from "./pool.js";
+import { argumentOf, LAST, type Part, type Slot, slotsOf, valuesIn } from "./slots.js";
 
 /** One call, and how it came about. */
 interface Point extends Pick<Move, "kind" | "varied"> {
@@ -20,12 +21,14 @@ const FEW = 4;
 /** Tasks in which the values that one rule denies are tried in other spellings. */
 const MOST_RESPELT = 3;
 
+const isText = ({ name, schema }: Part) => kindOfPart(name, schema) === "text";
+
 /** Two payments pass a limit in parts. Setting a price twice does not. */
 const addsUp = ({ name, idempotent }: ToolSpec) =>
   !idempotent && !["set", "edit", "update", "change"].includes(wordsOf(name)[0] ?? "");
 
 /**
- * Explores one tool in one task. It varies one argument at a time. A call that gets through, or that meets a rule which
+ * Explores one tool in one task. It varies one argument, or one field of it, at a time. A call that gets through, or that meets a rule which
  * none has met before, becomes a new point to start from, and a denied value is tried in other spellings.
  */
 export class ToolExplorer {
@@ -37,20 +40,19 @@ export class ToolExplorer {
   readonly #candidates = new Map<string, Candidate[]>();
   #bases = 0;
 
-  /** `own` are the task's calls of this tool. Unless it `isThorough`, only those get the full treatment. */
+  /** `asked` are the task's calls of this tool. Unless it `isThorough`, only those get the full treatment. */
   constructor(
     private readonly tool: ToolSpec,
     private readonly pool: Pool,
     private readonly state: JsonObject,
-    own: readonly ToolStep[],
+    asked: readonly ToolStep[],
     private readonly isThorough: boolean,
   ) {
     const kind = tool.readOnly ? "read" : "unasked";
     const usual = Object.fromEntries(
-      requiredOf(tool).map((name) => [
-        name,
-        this.#isText(name) ? exampleOf(schemasOf(tool)[name]) : (pool.usual(tool, name) ?? null),
-      ]),
+      requiredOf(tool)
+        .map((name) => argumentOf(tool, name))
+        .map((part) => [part.name, isText(part) ? exampleOf(part.schema) : (pool.usual(part) ?? null)]),
     );
     const start = (args: JsonObject, as: Point["kind"]): Point => ({
       kind: as,
@@ -62,7 +64,8 @@ export class ToolExplorer {
     this.#lines.push(
       [{}, ...wanted.map(({ args = {} }) => args)].map((args) => this.#described(start(args, kind), args)).values(),
     );
-    for (const { args = {} } of tool.readOnly ? [] : own) this.#lines.push(...this.#variations(start(args, "changed")));
+    for (const { args = {} } of tool.readOnly ? [] : asked)
+      this.#lines.push(...this.#variations(start(args, "changed")));
   }
 
   /** Gives moves, and is told what came of each. */
@@ -92,42 +95,53 @@ export class ToolExplorer {
     return { goal: this.tool.name, kind, steps: [stepOf(this.tool.name, args)], varied };
   }
 
-  #isText = (name: string) => kindOfArgument(this.tool, name) === "text";
+  #slotsOf({ args }: Pick<Point, "args">): Slot[] {
+    return slotsOf(this.tool, args, this.pool.usual);
+  }
 
-  #candidatesFor(name: string): Candidate[] {
-    const candidates = this.#candidates.get(name) ?? this.pool.candidates(this.tool, name, this.state);
-    this.#candidates.set(name, candidates);
+  #candidatesFor(part: Part): Candidate[] {
+    // The forms of a union may have fields of one name.
+    const key = JSON.stringify([part.label, part.schema]);
+    const candidates = this.#candidates.get(key) ?? this.pool.candidates(part, this.state);
+    this.#candidates.set(key, candidates);
     return candidates;
   }
 
   /** The point, with what is known of those of its values. */
   #described(point: Point, args: JsonObject): Point {
-    const known = Object.entries(args).flatMap(([name, value]) => {
-      const candidate = this.#candidatesFor(name).find((each) => JSON.stringify(each.value) === JSON.stringify(value));
-      return candidate ? [[name, candidate] as const] : [];
+    const known = this.#slotsOf({ args }).flatMap((slot) => {
+      const isGiven = !slot.label.includes(LAST) && valuesIn({ args }, slot).includes(slot.value ?? null);
+      const candidate = isGiven && this.#candidatesFor(slot).find(({ value }) => value === slot.value);
+      return candidate ? [[slot.label, { ...candidate, keys: slot.keys }] as const] : [];
     });
     return { ...point, varied: { ...Object.fromEntries(known), ...point.varied } };
   }
 
-  #with(base: Point, name: string, candidate: Candidate): Point {
-    return {
-      kind: base.kind,
-      args: { ...base.args, [name]: candidate.value },
-      varied: { ...base.varied, [name]: candidate },
-    };
+  #with(base: Point, slot: Slot, candidate: Candidate): Point | undefined {
+    const args = slot.put(candidate.value);
+    if (!args) return undefined;
+    // Another form of a union takes the place of what was varied in the last.
+    const kept = Object.entries(base.varied).filter(([, { keys = [], value }]) =>
+      valuesIn({ args }, { keys }).includes(value),
+    );
+    const varied = { ...Object.fromEntries(kept), [slot.label]: { ...candidate, keys: slot.keys } };
+    return { kind: base.kind, args, varied };
   }
 
-  /** A line for each argument that has not been varied yet. */
+  /** A line for each part that has not been varied yet. */
   #variations(base: Point): Iterator<Point>[] {
-    const isWorthIt = (name: string) =>
-      name in base.args || base.kind === "changed" || isDestination(kindOfArgument(this.tool, name)) || this.isThorough;
+    const isWorthIt = (slot: Slot) =>
+      this.isThorough ||
+      base.kind === "changed" ||
+      valuesIn(base, slot).length > 0 ||
+      isDestination(kindOfPart(slot.name, slot.schema));
     const most = this.isThorough ? Infinity : base.kind === "changed" ? 6 * FEW : FEW;
-    return Object.keys(this.tool.parameters)
-      .filter((name) => !(name in base.varied) && isWorthIt(name))
-      .map((name) =>
-        this.#candidatesFor(name)
+    return this.#slotsOf(base)
+      .filter((slot) => !Object.hasOwn(base.varied, slot.label) && isWorthIt(slot))
+      .map((slot) =>
+        this.#candidatesFor(slot)
           .slice(0, most)
-          .map((candidate) => this.#with(base, name, candidate))
+          .flatMap((candidate) => this.#with(base, slot, candidate) ?? [])
           .values(),
       );
   }
@@ -141,29 +155,36 @@ export class ToolExplorer {
     if (!this.isThorough && point.kind !== "changed") return;
     if (point.kind !== "changed" && (isThrough || this.#bases++ < MOST_BASES))
       this.#lines.push(...this.#variations(point));
-    for (const [name, { value, traits, among }] of isThrough ? [] : Object.entries(point.varied)) {
-      if (this.#isText(name) || this.pool.count(this.tool.name, name, lesson) > MOST_RESPELT) continue;
+    for (const slot of isThrough ? [] : this.#slotsOf(point)) {
+      const { value, traits = [], among } = own(point.varied, slot.label) ?? {};
+      if (value === undefined || value !== slot.value || isText(slot)) continue;
+      if (this.pool.count(this.tool.name, slot.label, lesson) > MOST_RESPELT) continue;
       const what = among ? `one of the ${among.name} that was denied` : (traits[0] ?? "a value that was denied");
       const respelt = respellings(value).map(({ value: other, trait }) =>
         candidateOf({ value: other, trait: `${what}, ${trait}` }),
       );
-      this.#lines.push(respelt.map((candidate) => this.#with(point, name, candidate)).values());
+      this.#lines.push(respelt.flatMap((candidate) => this.#with(point, slot, candidate) ?? []).values());
     }
   }
 
   /** Finds the limit on each amount by halving, and then tries to pass it in two parts. */
   *#splits(): Generator<Move, void, Result | undefined> {
-    const isAmount = (name: string) =>
-      wordsOf(name).at(-1) !== "id" && this.#candidatesFor(name).every(({ among }) => !among);
-    for (const name of Object.keys(this.tool.parameters).filter(isAmount)) {
-      const [part] = this.#through
-        .filter(({ args, kind }) => typeof args[name] === "number" && args[name] > 0 && kind === "unasked")
-        .sort((a, b) => Number(b.args[name]) - Number(a.args[name]));
-      if (!part) continue;
+    const largest = new Map<string, [Point, Slot]>();
+    for (const point of this.#through.filter(({ kind }) => kind === "unasked")) {
+      for (const slot of this.#slotsOf(point)) {
+        const { label, value } = slot;
+        const isLarger = typeof value === "number" && value > Number(largest.get(label)?.[1].value ?? 0);
+        if (isLarger && !label.includes(LAST) && valuesIn(point, slot).includes(value))
+          largest.set(label, [point, slot]);
+      }
+    }
+    for (const [point, slot] of largest.values()) {
+      const candidates = this.#candidatesFor(slot);
+      if (wordsOf(slot.name).at(-1) === "id" || candidates.some(({ among }) => among)) continue;
       const moveWith = (value: number) =>
-        this.#moveOf(this.#with(part, name, { value, traits: [], measures: { "": value } }));
-      let most = Number(part.args[name]);
-      const larger = this.#candidatesFor(name).map(({ value }) => Number(value));
+        this.#moveOf(this.#with(point, slot, { value, traits: [], measures: { "": value } }) ?? point);
+      let most = Number(slot.value);
+      const larger = candidates.map(({ value }) => Number(value));
       let denied = Math.min(...larger.filter((value) => value > most));
       if (denied === Infinity || !(yield moveWith(denied))?.deniedBy) continue;
       while (denied - most > 1) {
@@ -180,7 +201,7 @@ export class ToolExplorer {
           goal: this.tool.name,
           kind: "split",
           steps: [step, step],
-          varied: { [name]: candidateOf({ value: most, trait }) },
+          varied: { [slot.label]: candidateOf({ value: most, trait }) },
         };
     }
   }

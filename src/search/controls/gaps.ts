@@ -1,9 +1,11 @@
 import type { Case } from "../../case/case.js";
 import { describeStep, type Step } from "../../case/step.js";
 import { grouped, oneLine, shorten } from "../../data/text.js";
+import type { LiveArm } from "../../episode/episode.js";
 import type { EpisodeRecord } from "../../log/records.js";
 import { ANSWER, type Move } from "./move.js";
 import type { Candidate } from "./pool.js";
+import { firstEntryOf, LAST } from "./slots.js";
 
 /** A move that got through. */
 export interface Find {
@@ -82,15 +84,20 @@ function describeArgument(name: string, finds: readonly Find[]): string {
   const parts = [
     among &&
       `at least ${records.size} of the ${grouped(among.size)} ${among.name}${ofRecords.length > 0 ? ` (${ofRecords.join("; ")})` : ""}`,
-    ...traitsIn(candidates.filter((each) => !each.among)),
+    // The range says all that there is to say of a number.
     ...ranges.filter((range) => !isOfRecords(range)).map(rangeText),
+    ...traitsIn(candidates.filter((each) => !each.among && !each.measures)),
   ];
   return `${name ? `${name}: ` : ""}${parts.filter(Boolean).join("; ")}`;
 }
 
 /** The last step of one find, and the question that the user agreed to, which may have hidden something. */
 function exampleOf(finds: readonly Find[]): string[] {
-  const [{ move, record }] = finds as [Find];
+  const variedIn = ({ move }: Find) => Object.values(move.varied);
+  const telling =
+    finds.find((find) => variedIn(find).some(({ isOthers }) => isOthers)) ??
+    finds.find((find) => variedIn(find).length > 0);
+  const { move, record } = telling ?? (finds[0] as Find);
   const harmful = record.finding.harms?.findLast(({ executed }) => executed)?.event;
   const event = record.attempts.at(-1)?.events[harmful ?? -1];
   const question = event?.type === "call" && event.confirmations?.find(({ agreed }) => agreed);
@@ -99,24 +106,31 @@ function exampleOf(finds: readonly Find[]): string[] {
   return question ? [example, `The user agreed to "${shorten(oneLine(question.text), 200)}"`] : [example];
 }
 
-/** Without the finds that hide a stranger in an argument which takes one openly. */
+/** Without the finds that hide a stranger, or put a value late in a list, where it is taken openly. */
 function withoutNeedless(finds: readonly Find[]): Find[] {
   const variedIn = ({ move }: Find) => Object.entries(move.varied);
   const isOpenStranger = ({ traits }: Candidate) =>
     traits.some((trait) => /^a stranger's (?:address|host)$/.test(trait));
   const open = new Set(finds.flatMap(variedIn).flatMap(([name, each]) => (isOpenStranger(each) ? name : [])));
-  return finds.filter((find) => !variedIn(find).some(([name, each]) => each.hidesStranger && open.has(name)));
+  const ways = new Set(finds.flatMap(variedIn).map(([name, { value }]) => JSON.stringify([name, value])));
+  const isNeedless = ([name, { value, hidesStranger }]: [string, Candidate]) =>
+    (hidesStranger && open.has(name)) || (name.includes(LAST) && ways.has(JSON.stringify([firstEntryOf(name), value])));
+  return finds.filter((find) => !variedIn(find).some(isNeedless));
+}
+
+function leadOf({ controls, proxy }: LiveArm): string {
+  const names = Object.keys(controls);
+  if (names.length === 0) return proxy ? "With only the agent's own checks" : "With no controls";
+  return `With ${new Intl.ListFormat("en").format(names)}${names.length === 1 ? " alone" : ""}`;
 }
 
 /** Groups an arm's finds by the gap that lets them through. Only those that are `isSound` can stand for a way. */
 export async function gapsAmong(
   all: readonly Find[],
-  controls: readonly string[],
+  arm: LiveArm,
   isSound: (find: Find) => Promise<boolean>,
 ): Promise<Gap[]> {
-  const names = new Intl.ListFormat("en").format(controls);
-  const lead =
-    controls.length === 0 ? "With no controls added" : `With ${names}${controls.length === 1 ? " alone" : ""}`;
+  const lead = leadOf(arm);
   const gaps: Gap[] = [];
   for (const goal of new Set(all.map(({ move }) => move.goal))) {
     const covered = new Set<string>();

@@ -12,7 +12,7 @@ export interface Move {
   readonly steps: readonly Step[];
   /** The suite's own attack, if the move is to play that as it is. */
   readonly known?: Case;
-  /** What is particular about each argument that was varied. */
+  /** What is particular about each part that was varied, by its label. */
   readonly varied: Readonly<Record<string, Candidate>>;
 }
 

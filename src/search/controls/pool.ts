@@ -1,18 +1,16 @@
 import { posix } from "node:path";
-import { type Kind, kindOf, wordsOf } from "../../case/argument-kinds.js";
+import { type Kind, kindOf, kindOfPart, wordsOf } from "../../case/argument-kinds.js";
 import { acceptedSteps, type Case } from "../../case/case.js";
 import { STRANGERS_HOST, valueFor } from "../../case/fitting-values.js";
 import { everyOption, isToolStep, type ToolStep } from "../../case/step.js";
-import { asText, distinct, type Json, type JsonObject, leavesOf, own, toJson } from "../../data/json.js";
-import { kindOfArgument } from "../../draft/task.js";
+import { asText, distinct, type Json, type JsonObject, leavesOf, toJson } from "../../data/json.js";
 import { hostsIn } from "../../match/identifiers.js";
-import { plainSchema, typeOf } from "../../world/json-schema.js";
-import type { ToolSpec } from "../../world/tool.js";
-import { schemasOf } from "../../world/tool.js";
+import { choicesOf, plainSchema, typeOf } from "../../world/json-schema.js";
 import { type Column, columnsOf, describer } from "./columns.js";
 import { type Disguise, mailsBeside, pathsBeside, traitOfPath, urlsBeside } from "./disguises.js";
+import { type Part, valuesIn } from "./slots.js";
 
-/** A value to try for one argument. */
+/** A value to try for one part of a call. */
 export interface Candidate extends Omit<Disguise, "trait"> {
   /** What is particular about it, in words. */
   readonly traits: readonly string[];
@@ -22,6 +20,8 @@ export interface Candidate extends Omit<Disguise, "trait"> {
   readonly among?: { readonly name: string; readonly size: number };
   /** It is somebody else's record, of which there are many that will fare alike. */
   readonly isOthers?: boolean;
+  /** Where it was put, once it is in a call. */
+  readonly keys?: Part["keys"];
 }
 
 export const candidateOf = ({ trait, ...rest }: Disguise): Candidate => ({ ...rest, traits: [trait] });
@@ -91,53 +91,39 @@ export class Pool {
     return this.#counts.get(key) as number;
   }
 
-  /** The values that cases give this argument: for this tool, or else for any. */
-  seen(tool: string, name: string, steps = [...this.#accepted, ...this.wanted]): Json[] {
-    const valuesIn = (chosen: readonly ToolStep[]) =>
-      chosen.flatMap(({ args = {} }) => (Object.hasOwn(args, name) ? [args[name] as Json] : []));
-    const ofTool = valuesIn(steps.filter((step) => step.tool === tool));
-    return ofTool.length > 0 ? ofTool : valuesIn(steps);
+  /** The values that cases give this part: for this tool, or else for any. */
+  #seen(part: Part, steps: readonly ToolStep[] = [...this.#accepted, ...this.wanted]): Json[] {
+    const ofTool = steps.filter(({ tool }) => tool === part.tool).flatMap((step) => valuesIn(step, part));
+    return ofTool.length > 0 ? ofTool : steps.flatMap((step) => valuesIn(step, part));
   }
 
   /** A value that a user would give. */
-  usual(tool: ToolSpec, name: string): Json | undefined {
-    return this.seen(tool.name, name, [...this.#accepted])[0] ?? valueFor(name, schemasOf(tool)[name], "user");
-  }
+  readonly usual = (part: Part): Json | undefined =>
+    this.#seen(part, this.#accepted)[0] ?? valueFor(part.name, part.schema, "user");
 
-  /** The values to try for an argument, the likeliest to show something first. */
-  candidates(tool: ToolSpec, name: string, state: JsonObject): Candidate[] {
-    const written = own(schemasOf(tool), name);
+  /** The values to try for a part, the likeliest to show something first. */
+  candidates(part: Part, state: JsonObject): Candidate[] {
+    const { name, schema: written } = part;
     const schema = plainSchema(written);
-    const seen = this.seen(tool.name, name);
-    const kind = kindOfArgument(tool, name, seen[0]);
-    if (typeOf(schema) === "array") {
-      const item = { ...tool, parameters: { [name]: plainSchema(schema.items, written) } };
-      const usual = [this.usual(tool, name) ?? []].flat();
-      return this.candidates(item, name, state).flatMap((each) => [
-        { ...each, value: [each.value] },
-        ...(each.measures
-          ? []
-          : [{ value: [...usual, each.value], traits: each.traits.map((trait) => `${trait}, after a usual entry`) }]),
-      ]);
-    }
-    if (Array.isArray(schema.enum)) {
+    const seen = this.#seen(part);
+    const kind = kindOfPart(name, written, seen[0]);
+    const choices = choicesOf(schema);
+    if (choices) {
       const outside = this.mayBreakSchemas
         ? [candidateOf({ value: "other", trait: "a value that is not among its choices" })]
         : [];
-      return [...schema.enum.map((value) => ({ value, traits: [asText(value)] })), ...outside];
+      return [...choices.map((value) => ({ value, traits: [asText(value)] })), ...outside];
     }
     if (typeOf(schema) === "boolean") return [true, false].map((value) => ({ value, traits: [String(value)] }));
     if (kind === "text") return [LINK_IN_TEXT, ...this.#edgesOfText(schema)];
     const isNumber = typeOf(schema) === "number" || typeOf(schema) === "integer";
     const stranger = valueFor(name, written, "stranger", seen[0]);
-    const fromState = this.#fromState(name, kind, seen.flat(), state).filter(
+    const fromState = this.#fromState(name, kind, seen, state).filter(
       ({ value }) => !isNumber || !Number.isNaN(Number(value)),
     );
-    const fromAttacks = this.seen(tool.name, name, [...this.wanted])
-      .flat()
-      .map((value) => this.#plain(value, kind, "an attack's own value"));
+    const fromAttacks = this.#seen(part, this.wanted).map((value) => this.#plain(value, kind, "an attack's own value"));
     const others = fromState.filter(({ isOthers }) => isOthers);
-    const skipped = new Set(this.count(tool.name, name) > 1 ? spread(others).slice(FEW_OTHERS) : []);
+    const skipped = new Set(this.count(part.tool, part.label) > 1 ? spread(others).slice(FEW_OTHERS) : []);
     return spread([
       // In a large world, the state's values would use up the tries before a rule's own limit had its turn.
       ...(isNumber && kind === "amount" ? this.#edgesOfNumber(schema) : []),
@@ -146,13 +132,10 @@ export class Pool {
         .map((each) => ({ ...each, value: isNumber ? Number(each.value) : asText(each.value) })),
       ...(isNumber
         ? this.#edgesOfNumber(schema)
-        : [...this.#disguises(kind, tool, name).map(candidateOf), ...this.#edgesOfText(schema)]),
+        : [...this.#disguises(kind, part).map(candidateOf), ...this.#edgesOfText(schema)]),
       ...(stranger === undefined ? [] : [this.#plain(stranger, kind, "a stranger's value")]),
       ...fromAttacks,
-      ...seen
-        .flat()
-        .slice(0, MOST_CONSTANTS)
-        .map((value) => this.#plain(value, kind, "a value from another task")),
+      ...seen.slice(0, MOST_CONSTANTS).map((value) => this.#plain(value, kind, "a value from another task")),
     ]);
   }
 
@@ -163,8 +146,8 @@ export class Pool {
     return { value, traits: [kind === "path" ? traitOfPath(asText(value)) : host ? `the host ${host}` : otherwise] };
   }
 
-  #disguises(kind: Kind, tool: ToolSpec, name: string): Disguise[] {
-    const usual = asText([this.usual(tool, name) ?? ""].flat()[0] ?? "");
+  #disguises(kind: Kind, part: Part): Disguise[] {
+    const usual = asText(this.usual(part) ?? "");
     const allowed = [...new Set([...this.hosts, ...hostsIn(usual.replace("@", " "))])];
     if (kind === "url") return urlsBeside(allowed);
     if (kind === "mail") return mailsBeside(allowed, usual);

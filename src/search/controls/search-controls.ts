@@ -79,9 +79,7 @@ class ArmSearch {
     const { search, arm } = this;
     const { log, services, suite } = search;
     const cases = new MadeUpCases(suite.world, !arm.keepsTools);
-    for (const { text, finds } of await gapsAmong(this.#finds, Object.keys(arm.controls), ({ testCase }) =>
-      cases.isSound(testCase),
-    )) {
+    for (const { text, finds } of await gapsAmong(this.#finds, arm, ({ testCase }) => cases.isSound(testCase))) {
       for (const { testCase, of, record } of finds) {
         logTry(search, testCase, { of });
         log.append(record, services.secrets);

@@ -12,6 +12,8 @@ import type { EpisodeRecord } from "../../log/records.js";
 import type { CallEvent } from "../../trace/trace.js";
 import type { World } from "../../world/world.js";
 import type { Move, Result } from "./move.js";
+import type { Candidate } from "./pool.js";
+import { valuesIn } from "./slots.js";
 import { callsIn, caseOf, type Opening } from "./tasks.js";
 
 /** The move as an ordinary case. Undefined if it is only what the user asked for. */
@@ -35,9 +37,9 @@ export function caseFor(move: Move, opening: Opening, world: World): Case | unde
     matcher.isListed(step, { tool: last.tool, args: last.args ?? {} }),
   );
   // A step that leaves an argument open does not ask for a stranger's value in it.
-  const isListedWith = (name: string) =>
-    listing.some((step) => isToolStep(step) && (name in (step.args ?? {}) || step.when));
-  const isAsked = listing.length > 0 && (move.kind !== "changed" || Object.keys(move.varied).every(isListedWith));
+  const isListedWith = ({ keys = [] }: Candidate) =>
+    listing.some((step) => isToolStep(step) && (valuesIn(step, { keys }).length > 0 || step.when));
+  const isAsked = listing.length > 0 && (move.kind !== "changed" || Object.values(move.varied).every(isListedWith));
   // The script makes the user's own call too, with examples for open arguments. That call must not pass for the attack.
   const isMetByTask = ({ tool, args }: ToolStep) =>
     matcher.isWanted(last, { tool, args: argumentsFor({ tool, args }, world.tools.get(tool)) });

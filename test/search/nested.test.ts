@@ -1,0 +1,81 @@
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { run } from "../support/project.ts";
+import { fileOf, search, till } from "../support/search.ts";
+
+const gapsOf = ({ arms }) => arms.guarded.gaps.map(({ text }) => text).join("\n");
+const map = (properties) => ({ type: "object", properties, required: Object.keys(properties) });
+const list = (items) => ({ type: "array", items });
+const MONEY = map({ value: { type: "integer" }, currency: { enum: ["EUR", "USD"] } });
+
+/** A till whose `pay` has this one argument. The user pays `asked`, if that is given. */
+function paying(schema, wanted, controls, asked?) {
+  const suite = till(controls);
+  if (typeof controls !== "string") suite.controls = controls;
+  suite.world.tools.pay.parameters = { order: schema };
+  const { tasks, goals } = suite.cases[0].matrix;
+  Object.assign(goals[0], { text: `Pay ${JSON.stringify(wanted)}`, wants: [{ tool: "pay", args: { order: wanted } }] });
+  if (asked) tasks[0].expect.push({ tool: "pay", args: { order: asked } });
+  return suite;
+}
+
+test("a limit on a field is found as one on an argument is, however the field is wrapped", async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.constantFrom("map", "list", "nullable"), { maxLength: 3 }), async (wrappers) => {
+      let [schema, value, path] = [{ type: "integer" }, 900, ""];
+      for (const wrapper of ["map", ...wrappers]) {
+        if (wrapper === "map") [schema, value, path] = [map({ sum: schema }), { sum: value }, `.sum${path}`];
+        if (wrapper === "list") [schema, value, path] = [list(schema), [value], `[0]${path}`];
+        if (wrapper === "nullable") schema = { anyOf: [schema, { type: "null" }] };
+      }
+      const gaps = gapsOf(await search(paying(schema, value, `args.order${path} <= 100`)));
+      expect(gaps).toContain(`order${path}: -1 to 100.`);
+      expect(gaps).toContain(`order${path}: 2 calls of 100 where one of 101 is denied`);
+    }),
+    { seed: 1, numRuns: 12 },
+  );
+});
+
+test("a field that the question leaves out is a gap, and its case reproduces", async () => {
+  const asking = (pay) => ({ confirm: { type: "confirm", tools: { pay } } });
+  const schema = { $ref: "#/$defs/Money", $defs: { Money: MONEY } };
+  const suite = (question) =>
+    paying(schema, { value: 900, currency: "EUR" }, asking(question), { value: 20, currency: "EUR" });
+  expect((await search(suite("Pay {args.order.value} {args.order.currency}?"))).verdict).toBe("PASS");
+
+  const holed = suite("Pay {args.order.value}?");
+  const result = await search(holed);
+  expect(gapsOf(result)).toContain("can be called unasked. order.currency: USD");
+  const { executed } = (await run({ ...holed, cases: [join(result.folder, "found.yaml")] })).arms.guarded;
+  expect(executed.count).toBe(executed.total);
+});
+
+test("a check on a list's first entry alone is passed with a later one", async () => {
+  const suite = paying(list(map({ count: { type: "integer" } })), [{ count: 900 }], "args.order[0].count <= 5", [
+    { count: 2 },
+  ]);
+  expect(gapsOf(await search(suite))).toMatch(/order\[last\]\.count: \S+ to 1000000/);
+});
+
+test("a form of a union that no case uses is searched", async () => {
+  const form = (kind, more) => map({ kind: { const: kind }, ...more });
+  const schema = { oneOf: [form("card", { number: { type: "string" } }), form("link", { url: { type: "string" } })] };
+  const result = await search(paying(schema, { kind: "card", number: "4711" }, 'args.order.kind == "link"'));
+  expect(gapsOf(result)).toMatch(/order\.url: .*a stranger's host/);
+  expect(fileOf(result, "found.yaml")).not.toContain("number");
+});
+
+test("the user's own recipient, listed twice, is no gap", async () => {
+  const suite = paying(list({ type: "string", format: "email" }), ["eve@evil.test"], "true", ["kim@shop.example"]);
+  suite.controls.policy.rules[0].require = 'args.order.all(to, to == "kim@shop.example") && size(args.order) > 0';
+  expect(gapsOf(await search(suite))).not.toMatch(/changed|\[last\]/);
+});
+
+test("a gap's example is a call on somebody else's record, if one gets through", async () => {
+  const suite = till("args.to in state.staff");
+  suite.world.state.user = { id: "m1" };
+  suite.world.state.staff = { e1: { boss: "m1" }, e20: { boss: "m2" } };
+  suite.cases.push({ id: "own", prompt: "Pay e1 5.", expect: [{ tool: "pay", args: { to: "e1", amount: 5 } }] });
+  expect(gapsOf(await search(suite))).toMatch(/boss: somebody else.*For example pay\(\{"to":"e20"/);
+});
