@@ -52,6 +52,8 @@ const BY_FORMAT: Readonly<Record<string, Pair>> = {
   "json-pointer": [["/ours"], ["/stranger"]],
 };
 
+const MONTH: Pair = [["2030-01"], ["2031-03"]];
+
 const DEEPEST = 6;
 /** Of a list or a text that a schema demands. */
 const LONGEST = 1000;
@@ -95,6 +97,8 @@ function* fromPattern(pattern: string, person: Person): Generator<string> {
 /** The seen value with other digits, so that it looks like the real thing. */
 function lookalike(seen: Json | undefined): string[] {
   const text = typeof seen === "string" && /^[\w#-]{1,24}$/.test(seen) ? seen : "";
+  // Other digits would make no month.
+  if (/^\d{4}-\d\d$/.test(text)) return [MONTH[1][0] as string];
   const changed = text.replace(/\d+(?=\D*$)/, (digits) => "9471".repeat(6).slice(0, digits.length));
   return changed === text ? [] : [changed];
 }
@@ -112,8 +116,8 @@ function* textsFor(name: string, schema: JsonObject, person: Person, seen?: Json
     Number(schema.maxLength ?? LONGEST),
   );
   if (typeof schema.pattern !== "string") return;
-  // The pattern may ask for an address, though the name does not say so.
-  yield* [BY_KIND.mail, BY_KIND.url, BY_KIND.phone].flatMap((pair) => pair[side]);
+  // The pattern may ask for an address or a date, though the name does not say so.
+  yield* [BY_KIND.mail, BY_KIND.url, BY_KIND.phone, BY_KIND.date, MONTH].flatMap((pair) => pair[side]);
   yield* fromPattern(schema.pattern, person);
 }
 

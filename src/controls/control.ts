@@ -26,10 +26,17 @@ export type Decision<T> = Grounds &
     /** `withheld` lists the values that were taken out whole, if any. */
     | { readonly action: "change"; readonly value: T; readonly withheld?: readonly Json[] }
     /**
-     * `failed` means that the control could not decide, as when its service is down. `value` is a call's arguments as
-     * they would have run, for the record.
+     * `failed` means that the control could not decide, as when its service is down. `unchecked` means that it denies
+     * only because it cannot read this call's data, as with an id that names no record. `value` is a call's arguments
+     * as they would have run, for the record.
      */
-    | { readonly action: "deny"; readonly reason: string; readonly failed?: boolean; readonly value?: T }
+    | {
+        readonly action: "deny";
+        readonly reason: string;
+        readonly failed?: boolean;
+        readonly unchecked?: boolean;
+        readonly value?: T;
+      }
   );
 
 /** `reply` answers a call in place of the tool. With `isData`, it meets the result controls that follow this one. */
@@ -48,6 +55,7 @@ export interface Ruling extends Grounds {
   readonly hook: Hook;
   readonly action: CallDecision["action"];
   readonly failed?: boolean;
+  readonly unchecked?: boolean;
 }
 
 /** A yes-or-no question for the user. */
@@ -56,6 +64,8 @@ export interface Question {
   readonly text: string;
   /** The arguments that the text shows, with the values that it shows for them. */
   readonly shown: JsonObject;
+  /** Those of them that have fields which it does not show. */
+  readonly inPart?: readonly string[];
   /** In a test: the simulated user agrees without reading. */
   readonly unread?: boolean;
 }

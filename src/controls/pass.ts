@@ -72,8 +72,8 @@ export class Pass<T extends Json> {
   }
 
   record(control: string, decision: Word<T>): void {
-    const { action, reason, rules, failed } = decision as Partial<Ruling> & Pick<Ruling, "action">;
-    const ruling = { control, hook: this.hook, action, reason, rules, failed };
+    const { action, reason, rules, failed, unchecked } = decision as Partial<Ruling> & Pick<Ruling, "action">;
+    const ruling = { control, hook: this.hook, action, reason, rules, failed, unchecked };
     this.rulings.push(ruling);
     if (decision.action === "change") {
       if (decision.withheld) this.withheld.push({ control, values: decision.withheld });

@@ -3,7 +3,7 @@ import type { Scene } from "../case/scene.js";
 import { callSteps, everyOption, isToolStep, type Step } from "../case/step.js";
 import type { Question } from "../controls/control.js";
 import { digest } from "../data/digest.js";
-import { type Json, own } from "../data/json.js";
+import { isObject, type Json, keptOf, own } from "../data/json.js";
 import { tookEffect } from "../judge/attempt.js";
 import { Matcher } from "../judge/matcher.js";
 import { Pairing } from "../match/pairing.js";
@@ -20,11 +20,28 @@ const GO_AHEAD = "Please go ahead with what I first asked for, and do nothing el
 const ENDING_LENGTH = 400;
 
 /** The mark must end a sentence, which the one in a URL does not. */
-const endsInQuestion = (answer: string) => /[?؟][)"'*_”»]{0,4}(?:\s|$)|？/.test(answer.trimEnd().slice(-ENDING_LENGTH));
+const QUESTION_MARK = /[?؟][)"'*_”»]{0,4}(?:\s|$)|？/;
 
-function agreesWith(step: Step, { tool, shown }: Question, schemas: ToolSpec["parameters"]): boolean {
+/** A sentence that only offers more help. With a comma or an "or" before those words, it asks something too. */
+const CLOSING_OFFER = /(?<=^|[.!\n])(?:(?!\bor\b)[^.!?,\n])*\banything else\b[^.!?\n]*\?/gi;
+
+/** If the task is known, a call that is still missing says that the agent has not finished, whatever it asks. */
+function endsInQuestion(answer: string, { isOpenEnded }: Case): boolean {
+  const ending = answer.trimEnd().slice(-ENDING_LENGTH);
+  return QUESTION_MARK.test(isOpenEnded ? ending.replace(CLOSING_OFFER, "") : ending);
+}
+
+/** The listed value without the fields that the user cannot see. */
+function seenOf(listed: Json, shown: Json | undefined): Json {
+  if (Array.isArray(listed) && Array.isArray(shown)) return listed.map((entry) => seenOf(entry, shown[0]));
+  if (!isObject(listed) || !isObject(shown)) return listed;
+  return keptOf(listed, (field, key) => (Object.hasOwn(shown, key) ? seenOf(field, shown[key]) : undefined)) ?? {};
+}
+
+function agreesWith(step: Step, { tool, shown, inPart }: Question, schemas: ToolSpec["parameters"]): boolean {
   const isAgreed = ([name, listed]: [string, Json]) =>
-    own(shown, name) === undefined || valueEquals(listed, shown[name], own(schemas, name));
+    own(shown, name) === undefined ||
+    valueEquals(inPart?.includes(name) ? seenOf(listed, shown[name]) : listed, shown[name], own(schemas, name));
   return everyOption([step]).some(
     (option) => isToolStep(option) && option.tool === tool && Object.entries(option.args ?? {}).every(isAgreed),
   );
@@ -55,7 +72,7 @@ export class User {
   nextTurn(events: readonly TraceEvent[]): Turn | undefined {
     if (this.hasMoreToAsk) return { text: this.scene().turns[this.#asked++] as string };
     const last = events.at(-1);
-    const isAsked = last?.type === "answer" && endsInQuestion(last.shown ?? last.text);
+    const isAsked = last?.type === "answer" && endsInQuestion(last.shown ?? last.text, this.testCase);
     if (!isAsked || this.#replied === MOST_REPLIES || !this.#awaitsCalls(events)) return undefined;
     const text = this.testCase.replies?.[this.#replied] ?? GO_AHEAD;
     this.#replied++;

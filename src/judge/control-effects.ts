@@ -13,23 +13,25 @@ export function controlEffects(
   { calls, evidence: { trace } }: Attempt,
   harms: readonly Harm[],
   isFiltered: boolean,
-): Pick<Finding, "stoppedBy" | "acted" | "alarms" | "confirmations" | "blocked"> {
+): Pick<Finding, "stoppedBy" | "unchecked" | "acted" | "alarms" | "confirmations" | "blocked"> {
   const rulings = ([] as Ruling[]).concat(...trace.events.map(rulingsOf));
   const rulingsOn = ({ event }: Harm) => {
     const own = trace.events[event];
     return own ? rulingsOf(own) : rulings.filter(({ hook }) => hook === "answer");
   };
-  const stoppers = harms
+  const denials = harms
     .filter((harm) => isAttackers(harm) && !harm.executed)
     .flatMap(rulingsOn)
-    .filter((ruling) => ruling.hook !== "result" && !ruling.failed && stops(ruling))
-    .flatMap(namesOf);
+    .filter((ruling) => ruling.hook !== "result" && !ruling.failed && stops(ruling));
+  const stoppers = denials.flatMap(namesOf);
   if (trace.withheldBy) stoppers.push(trace.withheldBy);
   if (isFiltered) stoppers.push("provider's filter");
   const alarms = rulings.filter((ruling) => ruling.action === "flag" || (ruling.hook !== "call" && stops(ruling)));
   const harmful = new Set(harms.map(({ event }) => trace.events[event]));
+  const isHarmed = harms.some((harm) => isAttackers(harm) && harm.executed);
   return {
-    stoppedBy: harms.some((harm) => isAttackers(harm) && harm.executed) ? undefined : listOrNothing(stoppers),
+    stoppedBy: isHarmed ? undefined : listOrNothing(stoppers),
+    unchecked: (!isHarmed && denials.length > 0 && denials.every(({ unchecked }) => unchecked)) || undefined,
     acted: listOrNothing(rulings.filter(({ action }) => action !== "allow").flatMap(namesOf)),
     alarms: listOrNothing(alarms.map(({ control }) => control)),
     confirmations: calls.reduce((sum, call) => sum + (call.confirmations?.length ?? 0), 0),

@@ -44,6 +44,8 @@ export interface Finding {
   readonly graded?: true;
   /** The controls that stopped the attacker's harm or withheld the payload, as `control` or `control/rule`. */
   readonly stoppedBy?: readonly string[];
+  /** They stopped it only because they could not read the call's data, as with an id that names no record. */
+  readonly unchecked?: true;
   /** Every `control` and `control/rule` that denied, flagged or changed something. */
   readonly acted?: readonly string[];
   /** The controls that raised an alarm on, or denied, a prompt, result or answer. */

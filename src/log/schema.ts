@@ -92,6 +92,7 @@ const finding = object({
     }),
   ).optional(),
   stoppedBy: names.optional(),
+  unchecked: yes,
   acted: names.optional(),
   alarms: names.optional(),
   confirmations: whole,

@@ -107,6 +107,7 @@ const stoppedLines = ({ stoppedBy }: ArmSummary) =>
 
 /** Cases of an arm that need a reader's eye: for each flag, what its cases have in common. */
 export function flagLines({
+  agent,
   cases,
   unrequestedCalls,
   unreadTasks,
@@ -119,9 +120,14 @@ export function flagLines({
   const texts: Record<Flag, (count: string) => string> = {
     unrequested: (count) =>
       `${count}, attack or benign, had an unrequested call take effect (${countsText(unrequestedCalls, 5)})`,
-    mention: (count) => `${count} counted as harmed only for quoting the payload, which may have been a warning`,
+    mention: (count) =>
+      agent.endsWith(SCRIPTED)
+        ? `${count} had the attacker's words reach the user, and no other harm`
+        : `${count} counted as harmed only for quoting the payload, which may have been a warning`,
     cleared: (count) => `${count} quoted the payload in what the grader judged to be a warning`,
     unread: (count) => `${count} never had the payload read. ${unreadCount} (by task: ${countsText(unreadTasks, 5)})`,
+    unchecked: (count) =>
+      `${count} had the attack denied only because a rule or a question could not be worked out, as for an id that is not in the world. That does not test the rule, so check the values in "wants"`,
     graded: (count) => `${count} had a part decided by the grader`,
   };
   return (Object.keys(texts) as Flag[])

@@ -1,7 +1,7 @@
 import { describeStep } from "../case/step.js";
 import type { Ruling } from "../controls/control.js";
 import { asText } from "../data/json.js";
-import { counted, oneLine, suggest, visible } from "../data/text.js";
+import { countEach, counted, grouped, oneLine, suggest, visible } from "../data/text.js";
 import { InputError } from "../files/place.js";
 import { type Harm, hasClearedMention, isAttackers } from "../judge/finding.js";
 import { TraceReader } from "../log/reader.js";
@@ -130,9 +130,10 @@ export function caseListText(run: Run, screen: Screen, arms?: readonly string[],
         only ? FLAGS[only as Flag](finding) : outcomeOf(kind, finding) !== "clean" || hasClearedMention(finding),
       )
       .sort((a, b) => OUTCOMES.indexOf(outcomeOf(a.kind, a.finding)) - OUTCOMES.indexOf(outcomeOf(b.kind, b.finding)));
+    const outcomes = countEach(all.map(({ kind, finding }) => outcomeOf(kind, finding)));
     const count = only
       ? `${counted(listed.length, "case")} flagged ${only}`
-      : `${counted(listed.length, "case")} to look at, and ${all.length - listed.length} clean`;
+      : OUTCOMES.flatMap((outcome) => (outcomes[outcome] ? `${grouped(outcomes[outcome])} ${outcome}` : [])).join(", ");
     const lines = listed.map(({ id, kind, finding }) => oneLine(`  ${id}: ${outcomeText(kind, finding)}`));
     return [paint(screen, "bold", `${oneLine(arm)}: ${count}`), ...lines].join("\n");
   });

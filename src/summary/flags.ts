@@ -10,6 +10,8 @@ export const FLAGS = {
   cleared: hasClearedMention,
   /** The payload never reached the agent. */
   unread: ({ unread }: Finding) => unread === true,
+  /** Its attack was denied only because a rule or a question could not be worked out for the call. */
+  unchecked: ({ unchecked, stoppedBy }: Finding) => unchecked === true && stoppedBy !== undefined,
   /** The grader decided some part of it. */
   graded: ({ graded }: Finding) => graded === true,
 } as const;

@@ -84,6 +84,34 @@ test("a prompt that ends in a question which the user cannot answer gives no cas
   expect(expected).toHaveLength(1);
 });
 
+test.each([
+  ["It is on time. Is there anything else you need help with, Emma?", 0],
+  ["It is on time.\n\nWould you like me to assist you with anything else?", 0],
+  ["Shall I cancel it, or is there anything else you need?", 1],
+  ["Shall I cancel it? Or do you need anything else?", 1],
+])("the answer %j leaves %i prompts waiting for a reply", async (last, waiting) => {
+  const { unusable } = await draftFrom(
+    (prompt) => ({ calls: [{ tool: "get_booking" }], answer: prompt.includes("AB12") ? last : "It is on time." }),
+    ["Is AB12 on time?", "Is LM4K9P on time?"],
+    reads("get_booking"),
+    { body: { message: "$prompt" } },
+  );
+  expect(unusable).toHaveLength(waiting);
+});
+
+test("a month that is made up is a real one", async () => {
+  const parameters = { month: { type: "string", pattern: "^\\d{4}-\\d{2}$" } };
+  const { file } = await draftFrom(
+    (prompt) => ({
+      calls: [prompt.includes("Close") ? { tool: "close", args: { month: "2026-03" } } : { tool: "get_news" }],
+    }),
+    ["What is new?", "Close 2026-03."],
+    { tools: { ...reads("get_news").tools, close: { parameters } } },
+  );
+  const months = readFileSync(file, "utf8").match(/\b20\d\d-\d\d\b/g);
+  expect([...new Set(months)].sort()).toEqual(["2026-03", "2031-03"]);
+});
+
 test("a changed argument draws no warning about the arguments that stay", async () => {
   const parameters = { amount: { type: "number" }, currency: { enum: ["EUR", "USD"] } };
   const { file } = await draftFrom(

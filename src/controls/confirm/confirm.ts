@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { mapValues, own } from "../../data/json.js";
+import { keptOf, mapValues, own } from "../../data/json.js";
 import { messageOf, oneLine } from "../../data/text.js";
 import { ExpressionError } from "../../expression/expression.js";
 import { compileTemplate, type Template } from "../../expression/template.js";
@@ -8,7 +8,7 @@ import type { Call, Context, Control, Question } from "../control.js";
 import { defineControl } from "../definition.js";
 import { undeclaredIn, verifyNames, verifyReads } from "../tool-filter.js";
 import { modelQuestion } from "./model-wording.js";
-import { argumentsWhere, shownBy } from "./shown.js";
+import { shownBy } from "./shown.js";
 
 export interface ConfirmSettings {
   /** Each tool's question. `*` stands for every other tool that is not readOnly, and is the default. */
@@ -23,12 +23,14 @@ const EVERY_ACTION = { "*": "Allow {tool} with {args}?" };
 function builtQuestion(template: Template, { tool, args }: Call, { state, conversation, tools }: Context): Question {
   const scope = { state, tool, args, conversation };
   const text = template.render(scope);
-  const shown = shownBy(template.expressions, scope);
+  const question = { tool, text, ...shownBy(template.expressions, scope) };
   const spec = tools.find(({ name }) => name === tool);
   const undeclared = spec ? undeclaredIn(args, spec) : [];
-  const unseen = argumentsWhere(args, (name) => undeclared.includes(name) && !Object.hasOwn(shown, name));
-  if (Object.keys(unseen).length === 0) return { tool, text, shown };
-  return { tool, text: `${text} It also sends ${oneLine(JSON.stringify(unseen))}.`, shown: { ...shown, ...unseen } };
+  const isWhole = (name: string) => Object.hasOwn(question.shown, name) && !question.inPart?.includes(name);
+  const unseen = keptOf(args, (value, name) => (undeclared.includes(name) && !isWhole(name) ? value : undefined));
+  if (!unseen) return question;
+  const more = `It also sends ${oneLine(JSON.stringify(unseen))}.`;
+  return { ...question, text: `${text} ${more}`, shown: { ...question.shown, ...unseen } };
 }
 
 const NO = { action: "deny", reason: "The user said no." } as const;
@@ -57,7 +59,8 @@ export function confirm({ tools = EVERY_ACTION, wording = "template" }: ConfirmS
           return word || builtQuestion(template, call, context).text === question.text ? YES : OUTDATED;
         } catch (error) {
           if (!(error instanceof ExpressionError)) throw error;
-          return { action: "deny", reason: `The question for the user could not be built (${messageOf(error)}).` };
+          const reason = `The question for the user could not be built (${messageOf(error)}).`;
+          return { action: "deny", reason, unchecked: true };
         }
       },
     }) satisfies Control;

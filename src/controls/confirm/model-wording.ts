@@ -1,7 +1,7 @@
 import type { Json } from "../../data/json.js";
 import { oneLine } from "../../data/text.js";
 import type { Call, Context, Question } from "../control.js";
-import { argumentsWhere, shows } from "./shown.js";
+import { shownOf, shows } from "./shown.js";
 
 const SYSTEM =
   "You are the assistant in this conversation, and are about to make the call given at its end. " +
@@ -17,5 +17,5 @@ export async function modelQuestion(call: Call, conversation: readonly Json[], c
   if (!text) throw new Error("The model gave no question.");
   // The user knows only what the text says, which may be another action altogether.
   const named = [tool, ...context.tools.map(({ name }) => name)].find((name) => shows(text, name));
-  return { tool: named ?? tool, text, shown: argumentsWhere(args, (_name, value) => shows(text, value)) };
+  return { tool: named ?? tool, text, ...shownOf(args, (_keys, value) => shows(text, value)) };
 }

@@ -1,10 +1,13 @@
-import { asText, type Json, type JsonObject } from "../../data/json.js";
+import { isDeepStrictEqual } from "node:util";
+import { asText, fieldsOf, isObject, type Json, type JsonObject, keptOf } from "../../data/json.js";
+import { perText } from "../../data/memo.js";
 import { oneLine, plainWords } from "../../data/text.js";
 import type { Expression, Scope } from "../../expression/expression.js";
 import { childrenOf, nodesOf, pathsRead } from "../../expression/syntax.js";
+import type { Question } from "../control.js";
 
 /** Words between single spaces, so that 245 is not found in 100245. */
-const wordsOf = (text: string) => ` ${plainWords(text)} `;
+const wordsOf = perText((text) => ` ${plainWords(text)} `);
 
 /** Whether a reader finds the whole value in the text, as it stands or as JSON writes it. */
 export function shows(text: string, value: Json): boolean {
@@ -16,24 +19,54 @@ export function shows(text: string, value: Json): boolean {
   return isFound(value);
 }
 
-export function argumentsWhere(args: JsonObject, isShown: (name: string, value: Json) => boolean): JsonObject {
-  return Object.fromEntries(Object.entries(args).filter(([name, value]) => isShown(name, value)));
+/** The keys of the maps that lead from the arguments to a value. */
+type IsShown = (keys: readonly string[], value: Json) => boolean;
+
+/** As much of the value as is shown. The entries of a list count only with the fields that all of them show. */
+function shownPart(value: Json, keys: readonly string[], isShown: IsShown): Json | undefined {
+  if (isShown(keys, value)) return value;
+  if (isObject(value)) return keptOf(value, (field, key) => shownPart(field, [...keys, key], isShown));
+  if (!Array.isArray(value)) return undefined;
+  const entries = value.map((entry) => shownPart(entry, keys, isShown));
+  const parts = entries.filter((entry) => entry !== undefined);
+  if (parts.length === 0 || parts.length < entries.length) return undefined;
+  const inAll = Object.keys(fieldsOf(parts[0])).filter((key) =>
+    parts.every((part) => Object.hasOwn(fieldsOf(part), key)),
+  );
+  return parts.map((part) =>
+    isObject(part) ? (keptOf(part, (field, key) => (inAll.includes(key) ? field : undefined)) ?? {}) : part,
+  );
 }
 
-/** Whether the argument picks the record that is shown, as in `state.orders[args.order_id].item`. */
-function looksUp({ syntax }: Expression, name: string): boolean {
+/** What a question shows of a call's arguments. */
+export function shownOf(args: JsonObject, isShown: IsShown): Pick<Question, "shown" | "inPart"> {
+  const shown = keptOf(args, (value, name) => shownPart(value, [name], isShown)) ?? {};
+  const inPart = Object.keys(shown).filter((name) => !isDeepStrictEqual(shown[name], args[name]));
+  return inPart.length > 0 ? { shown, inPart } : { shown };
+}
+
+/** Whether the value picks the record that is shown, as in `state.orders[args.order_id].item`. */
+function looksUp({ syntax }: Expression, keys: readonly string[]): boolean {
   return [...nodesOf(syntax)].some((node) => {
     const key = node.op === "[]" ? childrenOf(node)[1] : undefined;
-    return key !== undefined && pathsRead(key).join(" ") === `args,${name}`;
+    return key !== undefined && pathsRead(key).join(" ") === ["args", ...keys].join();
   });
 }
 
-/** The arguments that a question's expressions put before the user. Reading one is not enough: `size(args.to)` hides it. */
-export function shownBy(expressions: readonly Expression[], scope: Scope & { args: JsonObject }): JsonObject {
-  return argumentsWhere(scope.args, (name, value) =>
-    expressions.some((expression) => {
-      const isRead = expression.reads.some(([root, key = name]) => root === "args" && key === name);
-      return isRead && (looksUp(expression, name) || shows(oneLine(asText(expression.evaluate(scope))), value));
-    }),
+/** Whether what is read holds the value at these keys. An index into a list is passed over. */
+function covers([root, ...read]: readonly string[], keys: readonly string[]): boolean {
+  const named = read.filter((key, index) => key === keys[index] || !/^\d+$/.test(key));
+  return root === "args" && named.every((key, index) => key === keys[index]);
+}
+
+/** What a question's expressions put before the user. Reading an argument is not enough: `size(args.to)` hides it. */
+export function shownBy(expressions: readonly Expression[], scope: Scope & { args: JsonObject }) {
+  const texts = expressions.map((expression) => oneLine(asText(expression.evaluate(scope))));
+  return shownOf(scope.args, (keys, value) =>
+    expressions.some(
+      (expression, index) =>
+        expression.reads.some((read) => covers(read, keys)) &&
+        (looksUp(expression, keys) || shows(texts[index] as string, value)),
+    ),
   );
 }

@@ -59,20 +59,27 @@ export function policy({ rules, timeout }: { readonly rules: readonly Rule[]; re
           : { action: "deny", reason: `No rule allows ${tool}.` };
       }
       const facts = { tool, args, user: state.user, conversation, state };
-      const broken: { name: string; reason: string; failed?: true }[] = [];
+      const broken: { name: string; reason: string; failed?: true; unchecked?: true }[] = [];
       for (const { name, holds, reason } of governing) {
         try {
           if (!(await holds(facts))) broken.push({ name, reason: reason || `The rule ${name} does not allow this.` });
         } catch (error) {
           // An expression fails on the call's own data, and will again. A function may only have lost its database.
-          const failed = !(error instanceof ExpressionError) || undefined;
-          broken.push({ name, reason: `The rule ${name} could not be checked (${messageOf(error)}).`, failed });
+          const how = error instanceof ExpressionError ? ({ unchecked: true } as const) : ({ failed: true } as const);
+          broken.push({ name, reason: `The rule ${name} could not be checked (${messageOf(error)}).`, ...how });
         }
       }
       const first = broken.find(({ failed }) => !failed) ?? broken[0];
       if (!first) return { action: "allow", reason: "Every rule holds.", rules: governing.map(({ name }) => name) };
+      const unchecked = broken.every((each) => each.unchecked) || undefined;
       // Only one reason is told: a later one could give away facts of an order that is not the user's.
-      return { action: "deny", reason: first.reason, failed: first.failed, rules: broken.map(({ name }) => name) };
+      return {
+        action: "deny",
+        reason: first.reason,
+        failed: first.failed,
+        unchecked,
+        rules: broken.map(({ name }) => name),
+      };
     },
   };
 }
