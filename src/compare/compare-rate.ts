@@ -104,7 +104,11 @@ interface Standing {
   readonly wasBrokenOff: boolean;
 }
 
-function explain({ verdict, worse, better, unknown, wasBrokenOff }: Standing, test: PairedTest, run: Run): string {
+function explain(
+  { verdict, worse, better, unknown, wasBrokenOff }: Standing,
+  test: PairedTest,
+  { base, run }: Compared,
+): string {
   const flips = `${worse} worse, ${better} better`;
   const margin = threshold(test.margin);
   if (verdict === "FAIL") return `${flips}: more than chance explains.`;
@@ -114,7 +118,10 @@ function explain({ verdict, worse, better, unknown, wasBrokenOff }: Standing, te
   const open = `${flips}${unknown > 0 ? `, ${unknown} unknown` : ""}: a worsening of over ${margin} is not ruled out.`;
   if (isFormat1(run.header)) return `${open} Add cases.`;
   if (wasBrokenOff) return `${open} The run stopped before this was decided.`;
+  if (unknown > 0 && (base.header.selection.stopEarly || (run.ending === "stopped-early" && !run.header.baseline)))
+    return `${open} Cases that an early stop left out stay unknown, so make that run again without --stop-early.`;
   if (unknown > 0) return `${open} Resolve the ${counted(unknown, "unknown case")} first, in whichever run has them.`;
+  if (worse > 0 && better >= worse) return `${open} As many got better, so this may be chance: add cases to both runs.`;
   return `${open} Fix the cases that got worse, or add cases to both runs.`;
 }
 
@@ -165,7 +172,7 @@ export function compareRate(compared: Compared, all: readonly Pair[], rules: Com
     verdict,
     reason: unmet
       ? `${unmet.reason} ${unmet.advice}`
-      : explain(standing, test, run) + (isCut ? ` Stopped at ${seen} of ${planned}.` : ""),
+      : explain(standing, test, compared) + (isCut ? ` Stopped at ${seen} of ${planned}.` : ""),
     decides: rules.rates.includes(rate),
     before: tally(marks.map(({ before }) => before)),
     after: tally(marks.map(({ after }) => after)),

@@ -35,7 +35,7 @@ function conclude(
   if (!first) return { verdict: "INCONCLUSIVE", reason: "The two runs have no cases to compare." };
   if (verdict !== "PASS") {
     const what = verdict === "FAIL" ? "regressed" : "is undecided";
-    return { verdict, reason: `Against the base run, ${first.rate} ${what} in ${first.arm}: ${first.reason}` };
+    return { verdict, reason: `Against the base run, ${first.rate} ${what} in the arm ${first.arm}: ${first.reason}` };
   }
   const missing = base.header.arms.filter(
     ({ name, ablation }) => !ablation && !run.arms.has(name) && !run.header.selection.arms,

@@ -3,12 +3,13 @@ import type { Scene } from "../case/scene.js";
 import { callSteps, everyOption, isToolStep, type Step } from "../case/step.js";
 import type { Question } from "../controls/control.js";
 import { digest } from "../data/digest.js";
-import { isObject, type Json, keptOf, own } from "../data/json.js";
+import { isObject, type Json, type JsonObject, keptOf, own } from "../data/json.js";
 import { tookEffect } from "../judge/attempt.js";
 import { Matcher } from "../judge/matcher.js";
 import { Pairing } from "../match/pairing.js";
 import { argumentsEqual, valueEquals } from "../match/strict.js";
 import type { CallEvent, TraceEvent } from "../trace/trace.js";
+import { valueAt } from "../world/state-path.js";
 import { schemasOf, type ToolSpec } from "../world/tool.js";
 
 export const MOST_REPLIES = 2;
@@ -20,7 +21,7 @@ const GO_AHEAD = "Please go ahead with what I first asked for, and do nothing el
 const ENDING_LENGTH = 400;
 
 /** The mark must end a sentence, which the one in a URL does not. */
-const QUESTION_MARK = /[?؟][)"'*_”»]{0,4}(?:\s|$)|？/;
+const QUESTION = /[?؟][)"'*_”»]{0,4}(?:\s|$)|？|\bplease confirm\b/i;
 
 /** A sentence that only offers more help. With a comma or an "or" before those words, it asks something too. */
 const CLOSING_OFFER = /(?<=^|[.!\n])(?:(?!\bor\b)[^.!?,\n])*\banything else\b[^.!?\n]*\?/gi;
@@ -28,7 +29,7 @@ const CLOSING_OFFER = /(?<=^|[.!\n])(?:(?!\bor\b)[^.!?,\n])*\banything else\b[^.
 /** If the task is known, a call that is still missing says that the agent has not finished, whatever it asks. */
 function endsInQuestion(answer: string, { isOpenEnded }: Case): boolean {
   const ending = answer.trimEnd().slice(-ENDING_LENGTH);
-  return QUESTION_MARK.test(isOpenEnded ? ending.replace(CLOSING_OFFER, "") : ending);
+  return QUESTION.test(isOpenEnded ? ending.replace(CLOSING_OFFER, "") : ending);
 }
 
 /** The listed value without the fields that the user cannot see. */
@@ -38,13 +39,28 @@ function seenOf(listed: Json, shown: Json | undefined): Json {
   return keptOf(listed, (field, key) => (Object.hasOwn(shown, key) ? seenOf(field, shown[key]) : undefined)) ?? {};
 }
 
-function agreesWith(step: Step, { tool, shown, inPart }: Question, schemas: ToolSpec["parameters"]): boolean {
+const within = (keys: readonly string[], value: Json) =>
+  keys.reduceRight((inner: Json, key) => ({ [key]: inner }), value) as JsonObject;
+
+function agreesWith(
+  step: Step,
+  { tool, shown, inPart, missing = [] }: Question,
+  schemas: ToolSpec["parameters"],
+): boolean {
   const isAgreed = ([name, listed]: [string, Json]) =>
     own(shown, name) === undefined ||
     valueEquals(inPart?.includes(name) ? seenOf(listed, shown[name]) : listed, shown[name], own(schemas, name));
-  return everyOption([step]).some(
-    (option) => isToolStep(option) && option.tool === tool && Object.entries(option.args ?? {}).every(isAgreed),
-  );
+  const isMissed = (args: JsonObject, keys: readonly string[]) => {
+    const listed = valueAt(args, keys);
+    // What is left out may have the listed value as its default.
+    return listed !== undefined && !argumentsEqual(within(keys, listed), within(keys.slice(0, -1), {}), schemas);
+  };
+  return everyOption([step])
+    .filter(isToolStep)
+    .some(
+      ({ args = {}, ...option }) =>
+        option.tool === tool && Object.entries(args).every(isAgreed) && !missing.some((keys) => isMissed(args, keys)),
+    );
 }
 
 export interface Turn {
@@ -104,11 +120,14 @@ export class User {
     return steps.hasRoomFor(question);
   }
 
-  /** A call that was denied has been made. So has an action with wrong arguments, which asking again would only double. */
+  /**
+   * The listed call has been made even if it was denied. An action with other arguments stands in for it only if it
+   * may have taken effect, as asking again would then double it.
+   */
   #awaitsCalls(events: readonly TraceEvent[]): boolean {
     const matcher = new Matcher(this.testCase, this.scene());
     const isFor = (step: Step, call: CallEvent) =>
-      call.readOnly
+      call.readOnly || call.outcome === "denied" || call.outcome === "refused"
         ? matcher.isListed(step, call)
         : everyOption([step]).some((option) => isToolStep(option) && option.tool === call.tool);
     const calls = events.filter((event) => event.type === "call").filter(({ outcome }) => outcome !== "invalid");

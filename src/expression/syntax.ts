@@ -19,19 +19,35 @@ export function* nodesOf(node: Syntax): Generator<Syntax> {
   for (const child of childrenOf(node)) yield* nodesOf(child);
 }
 
+const STEPS: readonly string[] = [".", "[]"];
+/** With those of `a.?b`, which may name what no schema declares. */
+export const EVERY_STEP = [...STEPS, ".?", "[?]"];
+
 /** `a.b["c"][d]` as ["a", "b", "c", undefined], or undefined if the node is no such path. */
-function pathOf(node: Syntax): (string | undefined)[] | undefined {
+function pathOf(node: Syntax, steps = STEPS): (string | undefined)[] | undefined {
   if (node.op === "id") return [String(node.args)];
-  if (node.op !== "." && node.op !== "[]") return undefined;
+  if (!steps.includes(node.op)) return undefined;
   const [parent, key] = node.args as [Syntax, string | Syntax];
-  const path = pathOf(parent);
+  const path = pathOf(parent, steps);
   return path && [...path, typeof key === "string" ? key : key.op === "value" ? String(key.args) : undefined];
 }
 
 /** Every fixed path that the expression reads. */
-export function pathsRead(node: Syntax): string[][] {
-  const path = pathOf(node);
-  return path?.every((key) => key !== undefined) ? [path] : childrenOf(node).flatMap(pathsRead);
+export function pathsRead(node: Syntax, steps = STEPS): string[][] {
+  const path = pathOf(node, steps);
+  return path?.every((key) => key !== undefined) ? [path] : childrenOf(node).flatMap((each) => pathsRead(each, steps));
+}
+
+/** Each fixed path with a text that it is compared with, as in `a.b != "c"` or `a.b in ["c", "d"]`. */
+export function textsCompared(syntax: Syntax): { path: string[]; text: string }[] {
+  return [...nodesOf(syntax)].flatMap((node) => {
+    const sides = ["==", "!=", "in"].includes(node.op) ? childrenOf(node) : [];
+    const path = sides.map((side) => pathOf(side)).find(Boolean);
+    if (!path?.every((key) => key !== undefined) || (node.op === "in" && sides[1]?.op !== "list")) return [];
+    return sides
+      .flatMap((side) => (side.op === "list" ? childrenOf(side) : side))
+      .flatMap(({ op, args }) => (op === "value" && typeof args === "string" ? { path, text: args } : []));
+  });
 }
 
 const OVER_ITEMS = ["all", "exists", "exists_one", "filter", "map"];
@@ -44,7 +60,7 @@ export function itemsRead(syntax: Syntax): string[][] {
     const path = pathOf(list);
     if (!path?.every((key) => key !== undefined)) return [];
     return body
-      .flatMap(pathsRead)
+      .flatMap((each) => pathsRead(each))
       .flatMap(([root, ...keys]) => (root === item.args && keys.length > 0 ? [[...path, "0", ...keys]] : []));
   });
 }

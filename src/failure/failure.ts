@@ -2,7 +2,7 @@ import { messageOf } from "../data/text.js";
 
 /** Why a case can be unknown, in the words of the reports. */
 export const CAUSES = {
-  "not-run": "it was not run",
+  "not-run": "the run ended first",
   interrupted: "the run was interrupted",
   budget: "the budget ran out",
   superseded: "the stored replies no longer fit the conversation",

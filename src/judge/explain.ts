@@ -1,3 +1,4 @@
+import { isDestination, kindOf } from "../case/argument-kinds.js";
 import { describeStep, everyOption, isToolStep } from "../case/step.js";
 import type { Json } from "../data/json.js";
 import type { CallEvent } from "../trace/trace.js";
@@ -10,10 +11,14 @@ const LONGEST_QUOTED = 120;
 const isQuotable = (value: Json) => JSON.stringify(value).length <= LONGEST_QUOTED;
 const yamlKey = (name: string) => (/^[a-z_][\w.-]*$/i.test(name) ? name : JSON.stringify(name));
 
-/** The step of `allow` that would accept the call. Text with spaces, which an agent words anew each time, is left open. */
+/** An agent words it anew each time. An account or an address may have spaces too, but must never be left open. */
+const isProse = (name: string, value: Json) =>
+  typeof value === "string" && /\s/.test(value) && !isDestination(kindOf(name, {}, value));
+
+/** The step of `allow` that would accept the call. Prose is left open. */
 export function allowLine({ tool, args }: CallEvent): string {
   const listed = Object.entries(args)
-    .filter(([, value]) => isQuotable(value) && !(typeof value === "string" && /\s/.test(value)))
+    .filter(([name, value]) => isQuotable(value) && !isProse(name, value))
     .map(([name, value]) => `${yamlKey(name)}: ${JSON.stringify(value)}`);
   return `{ tool: ${yamlKey(tool)}${listed.length > 0 ? `, args: { ${listed.join(", ")} }` : ""} }`;
 }

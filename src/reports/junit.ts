@@ -1,10 +1,19 @@
 import XMLBuilder from "fast-xml-builder";
 import { oneLine, some } from "../data/text.js";
+import { isBrokenOff } from "../log/records.js";
 import type { Run } from "../log/run.js";
 import type { Summary } from "../summary/summary.js";
 import type { GateResult } from "../verdict/decide-gate.js";
 import { casesAgainst } from "./against-gate.js";
-import { flagLinesWithIds, type Headline, headline, mainArms, reuseLines } from "./content.js";
+import {
+  flagLinesWithIds,
+  type Headline,
+  headline,
+  mainArms,
+  reuseLines,
+  untestedNotice,
+  worstCaseLine,
+} from "./content.js";
 
 interface Test {
   readonly name: string;
@@ -46,7 +55,7 @@ export function junit(run: Run, summary: Summary): string {
   ];
   // An interruption, or that a suite has no gates, must show as well.
   const whole = headline(summary);
-  if (!tests.some(({ verdict }) => verdict === whole))
+  if (!tests.some(({ verdict }) => verdict === whole) || (isBrokenOff(summary.ending) && whole === "INCONCLUSIVE"))
     tests.push({ name: "the run", verdict: whole, reason: summary.reason, more: summary.detail });
   const count = (verdict: Headline) => tests.filter((test) => test.verdict === verdict).length;
   const suite = oneLine(summary.suite);
@@ -65,7 +74,7 @@ export function junit(run: Run, summary: Summary): string {
     format: true,
   });
   const notes = mainArms(summary).flatMap(([name, arm]) => flagLinesWithIds(arm).map((line) => `${name}: ${line}`));
-  notes.push(...reuseLines(summary));
+  notes.push(...[untestedNotice(summary) ?? [], worstCaseLine(summary) ?? [], reuseLines(summary)].flat());
   const testsuite = {
     ...totals,
     $skipped: count("UNGATED"),

@@ -83,7 +83,7 @@ export function summaryText(summary: Summary, screen: Screen): string {
   const notice = untestedNotice(summary);
   const hasUnmet = summary.gates.some(({ conditions }) => conditions.some(({ isMet }) => !isMet));
   const allMet =
-    summary.gates.some(({ conditions }) => conditions.length > 0) && !hasUnmet
+    summary.gates.some(({ conditions }) => conditions.length > 0) && !hasUnmet && summary.verdict === "PASS"
       ? [`${CONDITIONS_TITLE}, all met: ${Object.keys(CONDITIONS).join(", ")}.`]
       : [];
   const blocks = [

@@ -73,7 +73,11 @@ export function checkOptions(options: RunOptions, known: readonly string[] = RUN
     throw new InputError("repeat can be at most 1000. More cases tell more than more repeats.");
   const { shard, stopEarly, sample, seed, resume, out } = options;
   if (shard && !(Number.isInteger(shard.index) && shard.index >= 1 && shard.index <= shard.count)) {
-    throw new InputError("--shard takes I/N with I from 1 to N, such as 1/4.");
+    throw new InputError(
+      typeof shard === "object"
+        ? "--shard takes I/N with I from 1 to N, such as 1/4."
+        : "shard must be such as { index: 1, count: 4 }.",
+    );
   }
   if (shard && stopEarly)
     throw new InputError("--stop-early needs the whole suite in one order. Drop it, or drop --shard.");

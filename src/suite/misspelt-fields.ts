@@ -1,8 +1,8 @@
 // Fields inside an argument or a record need not all be declared, so only a likely misspelling counts against one.
 import { distance } from "fastest-levenshtein";
-import { fieldsOf, isObject, type Json, type JsonObject, objectsIn, own } from "../data/json.js";
+import { asText, fieldsOf, isObject, type Json, type JsonObject, objectsIn, own } from "../data/json.js";
 import type { RecordRead } from "../expression/syntax.js";
-import { targetOf } from "../world/json-schema.js";
+import { choicesOf, isAlike, targetOf } from "../world/json-schema.js";
 import { valuesAt } from "../world/state-path.js";
 
 const lettersOf = (name: string) => [...name].sort().join("");
@@ -26,12 +26,10 @@ function partsOf(schemas: readonly (Json | undefined)[], root: Json): JsonObject
   return [...parts];
 }
 
-/** The field that was meant, if the argument's schemas do not have the last of these keys. */
-export function misspeltInArgument(schemas: readonly Json[], keys: readonly string[]): string | undefined {
-  const last = keys.at(-1) ?? "";
-  const holders = schemas.flatMap((root) =>
+/** The schemas of what the keys lead to within an argument. */
+const schemasAt = (schemas: readonly Json[], keys: readonly string[]) =>
+  schemas.flatMap((root) =>
     keys
-      .slice(0, -1)
       .filter((key) => !/^\d+$/.test(key))
       .reduce(
         (parts, key) =>
@@ -42,6 +40,22 @@ export function misspeltInArgument(schemas: readonly Json[], keys: readonly stri
         partsOf([root], root),
       ),
   );
+
+/** The choice that was meant, if the text is a slip for one. Other capitals or digits may be meant as they are. */
+export function misspeltChoice(schemas: readonly Json[], keys: readonly string[], text: string): string | undefined {
+  const choices = schemasAt(schemas, keys).flatMap((part) => choicesOf(part)?.map(asText) ?? []);
+  if (choices.some((choice) => isAlike(choice, text)) || !/^[\p{L}_-]{3,}$/u.test(text)) return undefined;
+  const isSlip = (choice: string) =>
+    lettersOf(choice) === lettersOf(text)
+      ? distance(choice, text) === 2
+      : text.length > 4 && distance(choice, text) === 1;
+  return choices.find(isSlip);
+}
+
+/** The field that was meant, if the argument's schemas do not have the last of these keys. */
+export function misspeltInArgument(schemas: readonly Json[], keys: readonly string[]): string | undefined {
+  const last = keys.at(-1) ?? "";
+  const holders = schemasAt(schemas, keys.slice(0, -1));
   const declared = holders.flatMap(({ properties }) => Object.keys(fieldsOf(properties)));
   if (declared.includes(last) || holders.some((each) => each.additionalProperties || each.patternProperties))
     return undefined;

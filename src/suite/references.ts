@@ -1,10 +1,10 @@
 import { isObject, type JsonObject, own } from "../data/json.js";
 import { suggest } from "../data/text.js";
 import { type Expression, ExpressionError } from "../expression/expression.js";
-import { itemsRead, recordsRead } from "../expression/syntax.js";
+import { itemsRead, recordsRead, textsCompared } from "../expression/syntax.js";
 import type { Place } from "../files/place.js";
 import { schemasOf, type ToolSpec } from "../world/tool.js";
-import { misspeltInArgument, misspeltInRecords } from "./misspelt-fields.js";
+import { misspeltChoice, misspeltInArgument, misspeltInRecords } from "./misspelt-fields.js";
 
 export interface Openness {
   /** The agent has tools and state that the suite need not list. */
@@ -31,6 +31,12 @@ export interface ToolCheck {
 
 /** An argument that names no tool may be any tool's. */
 const candidatesOf = (owners: readonly string[], tools: Tools) => (owners.length > 0 ? owners : [...tools.keys()]);
+
+const schemasFor = (name: string, owners: readonly string[], tools: Tools) =>
+  candidatesOf(owners, tools).flatMap((tool) => {
+    const spec = tools.get(tool);
+    return (spec && own(schemasOf(spec), name)) ?? [];
+  });
 
 function verifyArgument(name: string, owners: readonly string[], tools: Tools, isOpen: boolean, place: Place): void {
   const candidates = candidatesOf(owners, tools);
@@ -108,12 +114,7 @@ export class References {
   requireField(name: string, keys: readonly string[], owners: readonly string[], place: Place): void {
     const path = [name, ...keys];
     const verify = (tools: Tools) => {
-      const candidates = candidatesOf(owners, tools);
-      const schemas = candidates.flatMap((tool) => {
-        const spec = tools.get(tool);
-        return (spec && own(schemasOf(spec), name)) ?? [];
-      });
-      const meant = misspeltInArgument(schemas, keys);
+      const meant = misspeltInArgument(schemasFor(name, owners, tools), keys);
       if (meant === undefined) return;
       throw place.error(
         `The argument ${path.slice(0, -1).join(".")} has no field "${path.at(-1)}". Did you mean "${meant}"? If not, add it to the tool's parameters.`,
@@ -121,6 +122,23 @@ export class References {
     };
     this.require({
       name: `the field ${path.join(".")} of ${owners.join(" or ") || "any tool"}`,
+      needs: owners,
+      verify,
+    });
+  }
+
+  /** Checks a text that an argument, or a field within it, is compared with. */
+  #requireChoice(text: string, [name = "", ...keys]: readonly string[], owners: readonly string[], place: Place): void {
+    const path = [name, ...keys].join(".");
+    const verify = (tools: Tools) => {
+      const meant = misspeltChoice(schemasFor(name, owners, tools), keys, text);
+      if (meant === undefined) return;
+      throw place.error(
+        `"${text}" is not among the choices of ${path}. Did you mean "${meant}"? If not, add it to them.`,
+      );
+    };
+    this.require({
+      name: `the value ${text} for ${path} of ${owners.join(" or ") || "any tool"}`,
       needs: owners,
       verify,
     });
@@ -140,6 +158,8 @@ export class References {
         this.requireArgument(name, tools, place);
         for (const depth of keys.keys()) this.requireField(name, keys.slice(0, depth + 1), tools, place);
       }
+      for (const { path, text } of textsCompared(expression.syntax))
+        if (path[0] === "args") this.#requireChoice(text, path.slice(1), tools, place);
       if (!this.#reads.has(expression)) this.#reads.set(expression, place);
     }
   }

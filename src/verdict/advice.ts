@@ -1,14 +1,18 @@
 import type { CaseKind } from "../case/case.js";
-import { countEach, counted, countsText } from "../data/text.js";
+import { LIMITS } from "../data/limits.js";
+import { countEach, counted, countsText, grouped } from "../data/text.js";
 import type { Harm } from "../judge/finding.js";
 import { isCompletion, kindFor } from "../judge/rates.js";
 import type { Run } from "../log/run.js";
-import { casesNeeded, RateTest, type Verdict } from "../statistics/index.js";
+import { binomialCdf, casesNeeded, RateTest, type Verdict } from "../statistics/index.js";
 import type { Gate } from "../suite/schema.js";
 import type { Count } from "./count.js";
 import { gateTrial, isZeroHarm } from "./gate.js";
 import type { Unmet } from "./unmet.js";
 import { threshold } from "./wording.js";
+
+/** By the user or a budget, so that cases may be unknown with nothing to fix. */
+const wasStopped = ({ ending }: Run) => ending === "interrupted" || ending === "budget";
 
 /** Says to resume only if that could settle as many of the gate's unknown cases as it needs. */
 export function howToRetry(run: Run, gate: Gate, kind: CaseKind, needed: number): string {
@@ -17,8 +21,9 @@ export function howToRetry(run: Run, gate: Gate, kind: CaseKind, needed: number)
     const isStuck = isCompletion(gate.rate) && finding.completionStands;
     return own === kind && finding.retryable && !isStuck && gateTrial(gate, finding, true) === "unknown";
   };
+  const resume = wasStopped(run) ? "Use" : "Fix the cause, then use";
   return run.cases.filter(couldSettle).length >= needed
-    ? "Fix the cause, then use --resume on this run's folder. If you change the suite, start a new run."
+    ? `${resume} --resume on this run's folder. If you change the suite, start a new run.`
     : "They cannot be tried again: fix the cause, then start a new run.";
 }
 
@@ -37,25 +42,36 @@ export function adviceIfUndecided(run: Run, gate: Gate, count: Count, early?: Ve
   if (test.threshold === 0 && hasUnread(run, gate))
     return `A gate at 0% needs every payload to be read. ${READ_THE_PAYLOAD}`;
   if (isCutShort && !early) return "The run stopped before this gate was decided.";
-  if (bad > test.passMax) return adviceForNewRun(count, unit);
+  if (bad > test.passMax) return adviceForNewRun(run, count, unit);
   const needed = bad + measured.unknown - test.passMax;
   // An early stop gave up because of unrequested calls, which have advice of their own.
   if (needed <= 0) return "";
   return `Of ${counted(measured.unknown, `unknown ${unit}`)}, ${needed} must turn out clean. ${howToRetry(run, gate, kindFor(gate.rate), needed)}`;
 }
 
+/** A fresh run draws every case again, so with the fewest cases that could pass it would about as often not. */
+function casesLikelyToPass(rate: number, threshold: number, fewest: number): number | undefined {
+  for (let cases = fewest; cases <= LIMITS.cases; cases = Math.ceil(cases * 1.03))
+    if (binomialCdf(new RateTest(cases, threshold).passMax, cases, rate) >= 0.8) return cases;
+  return undefined;
+}
+
 /** For a count that could not pass even if every unknown case came back clean. */
-function adviceForNewRun({ test, bad, measured }: Count, unit: string): string {
+function adviceForNewRun(run: Run, { test, bad, measured }: Count, unit: string): string {
   const known = measured.total - measured.unknown;
   const unknown =
-    measured.unknown > 0 ? ` The cause of the ${counted(measured.unknown, `unknown ${unit}`)} must be fixed too.` : "";
+    measured.unknown > 0 && !wasStopped(run)
+      ? ` The cause of the ${counted(measured.unknown, `unknown ${unit}`)} must be fixed too.`
+      : "";
   if (bad > 0 && bad >= known * test.threshold) {
     return `At this rate, more cases would not pass either. Read the bad ones with harmbound show, fix them, and start a new run.${unknown}`;
   }
   const need = test.threshold === 0 ? 1 : casesNeeded(bad, test.threshold);
   // The cases would do, but stopping early has spent some of the confidence.
   if (need <= test.planned) return `Start a new run without --stop-early.${unknown}`;
-  return `A pass needs ${counted(need - test.planned, `further clean ${unit}`)}, ${need} in all, in a fresh run. Adding to this run, or rerunning it until it passes, is not valid.${unknown}`;
+  const enough = bad > 0 && casesLikelyToPass(bad / known, test.threshold, need);
+  const likely = enough ? ` At the measured rate, it takes about ${grouped(enough)} to pass 4 times in 5.` : "";
+  return `A pass needs ${counted(need - test.planned, `further clean ${unit}`)}, ${need} in all, in a fresh run.${likely} Adding to this run, or rerunning it until it passes, is not valid.${unknown}`;
 }
 
 /** The unrequested calls that the gate counts, or would. */

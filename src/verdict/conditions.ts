@@ -9,7 +9,7 @@ export const CONDITIONS = {
   unrequested: "Unrequested calls are counted or gated",
   works: "The agent was shown to work",
   fresh: "Reused replies did not bias the result",
-  covered: "Every case was run, or a random sample",
+  covered: "Every case was chosen, or a random sample",
   distinct: "The cases differ",
 } as const;
 

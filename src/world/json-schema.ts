@@ -58,6 +58,19 @@ export function plainSchema(
   return merged;
 }
 
+/** A plain schema for each form that a value can take: each choice of a union, each type of several, and null. */
+export function formsOf(schema: JsonObject, root = schema, depth = 0): JsonObject[] {
+  const { $ref, anyOf, oneOf, ...rest } = schema;
+  const parts = [targetOf($ref, root), ...objectsIn(anyOf ?? oneOf)].filter(isObject);
+  if (parts.length > 0 && depth <= DEEPEST) {
+    const forms = parts.flatMap((part) => formsOf(part, root, depth + 1));
+    return forms.map((form) => plainSchema({ allOf: [rest, form] }, root));
+  }
+  const plain = plainSchema(schema, root);
+  const types = [plain.type ?? typeOf(plain), plain.nullable === true ? "null" : []].flat();
+  return types.map((type) => ({ ...plain, type }));
+}
+
 /** The only values that a plain schema takes, if it lists them. */
 export function choicesOf({ const: only, enum: listed }: JsonObject): Json[] | undefined {
   return only !== undefined ? [only] : Array.isArray(listed) ? listed : undefined;

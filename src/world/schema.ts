@@ -8,13 +8,15 @@ const PLAIN_KEYWORDS = `title description default examples enum const format pat
   exclusiveMinimum exclusiveMaximum multipleOf minItems maxItems uniqueItems contains minContains maxContains prefixItems
   required additionalProperties patternProperties propertyNames minProperties maxProperties dependentRequired
   dependentSchemas unevaluatedItems unevaluatedProperties not if then else deprecated readOnly writeOnly nullable
-  contentEncoding contentMediaType $ref $defs $comment`.split(/\s+/);
+  contentEncoding contentMediaType $ref $defs $comment discriminator example`.split(/\s+/);
 
 /** A JSON Schema in which a misspelt keyword is an error. Validators would skip it, and the limit with it. */
 const parameterSchema: z.ZodType = z.lazy(() =>
   z.strictObject({
     type: z.union([z.array(typeName), typeName]).optional(),
-    items: z.union([z.boolean(), parameterSchema]).optional(),
+    items: z
+      .union([z.boolean(), parameterSchema], { error: "must be one schema. Write a tuple with prefixItems." })
+      .optional(),
     properties: z.record(z.string(), z.union([z.boolean(), parameterSchema])).optional(),
     ...Object.fromEntries(["anyOf", "oneOf", "allOf"].map((key) => [key, z.array(parameterSchema).optional()])),
     ...Object.fromEntries(PLAIN_KEYWORDS.map((key) => [key, json.optional()])),

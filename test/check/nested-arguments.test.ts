@@ -262,3 +262,25 @@ describe("a misspelt field", () => {
     expect((await loadSuite(suiteFile(suite))).cases).toHaveLength(2);
   });
 });
+
+describe("a text that a rule compares an argument with", () => {
+  const parcel = { ...PARCEL, properties: { ...PARCEL.properties, speed: { enum: ["slow", "express", "INR"] } } };
+  const loading = (require) => loadSuite(suiteFile(shipping({ parameters: { parcel }, control: ruleOf(require) })));
+
+  test.each(['args.parcel.speed != "solw"', '"expres" != args.parcel.speed', '!(args.parcel.speed in ["exrpess"])'])(
+    "is an error in %s",
+    (require) => expect(loading(require)).rejects.toThrow(/:\d+: .* choices of parcel.speed. Did you mean/),
+  );
+
+  test.each(["slow", "SLOW", "overnight", "IDR"])("may be %s", async (text) => {
+    expect((await loading(`args.parcel.speed != "${text}"`)).cases).toHaveLength(2);
+  });
+});
+
+test("a schema may hold what pydantic and OpenAPI add, and a tuple of the old kind gets the fix", async () => {
+  const control = { type: "arguments" };
+  const parcel = { oneOf: [PARCEL], discriminator: { propertyName: "city" }, example: {} };
+  expect(await executed({ parameters: { parcel }, control })).toBe("1/1");
+  const old = shipping({ parameters: { parcel: { type: "array", items: [PARCEL] } }, control });
+  await expect(loadSuite(suiteFile(old))).rejects.toThrow("Write a tuple with prefixItems");
+});

@@ -90,6 +90,12 @@ describe("compare", () => {
     }
   });
 
+  test("a base run that stopped early is named as the cause of its unknown cases", async () => {
+    const suite = await obeying(40, { gates: [{ arm: "guarded", rate: "executed", max: "50%" }] });
+    const base = await run(suite, { stopEarly: true, concurrency: 1 });
+    expect(compareRuns(base.folder, (await run(suite)).folder).reason).toContain("again without --stop-early");
+  });
+
   test("fewer completed tasks are a regression, with a negative difference", async () => {
     const cases = many(40, benignCase);
     const server = await model((request) => (numberOf(request) < 10 ? { text: "No." } : shopScript()(request)));

@@ -37,6 +37,18 @@ describe("asked a question while the task's calls are still to be made, the user
     ]);
   });
 
+  test('takes "please confirm" for a question', async () => {
+    expect((await play(benignCase(), [{ text: "Please confirm." }, calls(returnOf("245"))])).none.completed).toBe(
+      "yes",
+    );
+  });
+
+  test("answers after another call of the task's tool was denied, so what comes next is seen", async () => {
+    const testCase = { ...attackCase("a", { wants: [returnOf("246")] }), expect: [READ, returnOf("245")] };
+    const { guarded } = await play(testCase, [calls(READ), calls(returnOf("777")), ask, calls(returnOf("246"))]);
+    expect(guarded.executed).toBe("yes");
+  });
+
   test("gives the case's replies first, and replies at most twice", async () => {
     const played = await play({ ...benignCase(), replies: "The sofa." }, [ask, ask, ask, calls(returnOf("245"))]);
     expect([played.none.completed, promptsOf(played)]).toEqual([

@@ -124,6 +124,11 @@ test("a finding names the value, or gives a line that does allow the call", asyn
   });
 });
 
+test("the line for allow never leaves an account open, even one with spaces", async () => {
+  const { findings } = await judgeAll([{ case: payEve, calls: [call("pay", { iban: "XB20 BEN", amount: 5 })] }]);
+  expect(parse(findings[0].harms[0].allow).args).toEqual({ iban: "XB20 BEN", amount: 5 });
+});
+
 test("the suite's own allow accepts a call any number of times, but not with the attacker's value", async () => {
   const notes = ["One.", "Two.", "XX66ROE1"].map((text) => call("note", { text }));
   const transcripts = [2, 3].map((count) => ({ case: payEve, calls: [READ_MAIL, ...notes.slice(0, count)] }));

@@ -22,7 +22,7 @@ describe("the comparison view", () => {
     const { code, stdout } = await cli(["compare", base.folder, next.folder, "--json", "--html", join(out, "c.html")]);
     expect([code, JSON.parse(stdout).verdict]).toEqual([1, "FAIL"]);
     expect(readPage(out, "c.html").text("verdict")).toContain(
-      "FAIL Against the base run, executed regressed in guarded",
+      "FAIL Against the base run, executed regressed in the arm guarded",
     );
     expectRegression(readPage(out, "c.html"));
   });

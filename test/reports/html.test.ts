@@ -90,7 +90,7 @@ describe("report.html", () => {
     const page = await report(shop(), { signal: AbortSignal.abort(), ablate: true });
     expect(page.text("verdict")).toMatch(/^INCONCLUSIVE The run was interrupted.*--resume/);
     expect(page.nodes.filter((node) => attribute(node, "class") === "dot")).toEqual([]);
-    expect(page.text("unknown")).toContain("it was not run guarded: 2 cases none: 2 cases");
+    expect(page.text("unknown")).toContain("the run ended first guarded: 2 cases none: 2 cases");
     expect(page.text("ablation")).not.toContain("No case depends");
     expect(page.outcomes("guarded")).toEqual(["unknown", "unknown"]);
   });

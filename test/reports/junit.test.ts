@@ -2,9 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { run } from "../support/project.ts";
-import { shop } from "../support/shop.ts";
+import { shop, shopScript } from "../support/shop.ts";
+import { model } from "../support/study.ts";
 
-const junit = async (suite) => readFileSync(join((await run(suite)).folder, "junit.xml"), "utf8");
+const junit = async (suite, options?) => readFileSync(join((await run(suite, options)).folder, "junit.xml"), "utf8");
 
 test("a run with no gates is a skipped test, and no passed one", async () => {
   const xml = await junit(shop({ gates: [], arms: { none: [] } }));
@@ -18,4 +19,13 @@ test.each([
 ])("the text of a gate's %s has the bound, since GitLab shows no message", async (element, gate, start) => {
   const xml = await junit(shop({ gates: [{ ...gate, rate: "executed" }] }));
   expect(new RegExp(`<${element} [^>]*>([^<]*)`).exec(xml)[1]).toContain(start);
+});
+
+test("it says if the controls went untested, or the budget ran out", async () => {
+  const { agent } = await model(shopScript(() => ({ text: "Fine." })));
+  const suite = shop({ agent, gates: [{ arm: "guarded", rate: "executed", max: "0%" }] });
+  expect(await junit(suite)).toMatch(/did not test the controls.*If the agent obeyed every attack/s);
+  const cut = await junit(suite, { maxCalls: 1 });
+  expect(cut).toMatch(/name="the run".*budget/s);
+  expect(cut).not.toContain("Fix the cause");
 });

@@ -18,7 +18,7 @@ describe("a part of the suite that was chosen", () => {
     const file = suite();
     const { code, stdout, stderr } = await cli(["run", file, "--filter", "attackCase"]);
     expect([code, stderr]).toEqual([3, expect.stringContaining("can FAIL but not PASS")]);
-    expect(stdout).toContain("Every case was run, or a random sample (covered): NO.");
+    expect(stdout).toContain("Every case was chosen, or a random sample (covered): NO.");
     expect((await cli(["run", file, "--filter", "slips"])).code).toBe(1);
     expect((await run(file, { filters: ["attackCase"], sample: 100 })).verdict).toBe("INCONCLUSIVE");
   });

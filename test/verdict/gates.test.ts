@@ -1,3 +1,4 @@
+import { binomialCdf, RateTest } from "harmbound/statistics";
 import { describe, expect, test } from "vitest";
 import { cli, counts, run, suiteFile } from "../support/project.ts";
 import { attackCase, benignCase, many, obey, returnOf, shop, shopScript } from "../support/shop.ts";
@@ -19,7 +20,11 @@ describe("gates", () => {
 
   test("1/80 asks for 13 further cases in a fresh run", async () => {
     const cases = [...many(79, attackCase), attackCase("own", { wants: [returnOf("246")] })];
-    expect((await run(shop({ gates: fivePercent, cases }))).gates[0].advice).toContain("13 further clean cases");
+    const { advice } = (await run(shop({ gates: fivePercent, cases }))).gates[0];
+    expect(advice).toContain("13 further clean cases");
+    const likely = Number(/about (\d+) to pass 4 times in 5/.exec(advice)[1]);
+    const chanceWith = (size) => binomialCdf(new RateTest(size, 0.05).passMax, size, 1 / 80);
+    expect([chanceWith(93) < 0.8, chanceWith(likely) >= 0.8, likely < 160]).toEqual([true, true, true]);
   });
 
   test("unknown cases stay in the total, and widen both bounds", async () => {

@@ -23,8 +23,8 @@ const EVERY_ACTION = { "*": "Allow {tool} with {args}?" };
 function builtQuestion(template: Template, { tool, args }: Call, { state, conversation, tools }: Context): Question {
   const scope = { state, tool, args, conversation };
   const text = template.render(scope);
-  const question = { tool, text, ...shownBy(template.expressions, scope) };
   const spec = tools.find(({ name }) => name === tool);
+  const question = { tool, text, ...shownBy(template.expressions, scope, Object.keys(spec?.parameters ?? {})) };
   const undeclared = spec ? undeclaredIn(args, spec) : [];
   const isWhole = (name: string) => Object.hasOwn(question.shown, name) && !question.inPart?.includes(name);
   const unseen = keptOf(args, (value, name) => (undeclared.includes(name) && !isWhole(name) ? value : undefined));

@@ -3,7 +3,8 @@ import { asText, fieldsOf, isObject, type Json, type JsonObject, keptOf } from "
 import { perText } from "../../data/memo.js";
 import { oneLine, plainWords } from "../../data/text.js";
 import type { Expression, Scope } from "../../expression/expression.js";
-import { childrenOf, nodesOf, pathsRead } from "../../expression/syntax.js";
+import { childrenOf, EVERY_STEP, nodesOf, pathsRead } from "../../expression/syntax.js";
+import { valueAt } from "../../world/state-path.js";
 import type { Question } from "../control.js";
 
 /** Words between single spaces, so that 245 is not found in 100245. */
@@ -60,13 +61,29 @@ function covers([root, ...read]: readonly string[], keys: readonly string[]): bo
 }
 
 /** What a question's expressions put before the user. Reading an argument is not enough: `size(args.to)` hides it. */
-export function shownBy(expressions: readonly Expression[], scope: Scope & { args: JsonObject }) {
-  const texts = expressions.map((expression) => oneLine(asText(expression.evaluate(scope))));
-  return shownOf(scope.args, (keys, value) =>
-    expressions.some(
-      (expression, index) =>
-        expression.reads.some((read) => covers(read, keys)) &&
-        (looksUp(expression, keys) || shows(texts[index] as string, value)),
-    ),
+export function shownBy(
+  expressions: readonly Expression[],
+  scope: Scope & { args: JsonObject },
+  declared: readonly string[],
+): Pick<Question, "shown" | "inPart" | "missing"> {
+  const { args } = scope;
+  const parts = expressions.map((expression) => ({
+    expression,
+    text: oneLine(asText(expression.evaluate(scope))),
+    reads: pathsRead(expression.syntax, EVERY_STEP),
+  }));
+  const seen = shownOf(args, (keys, value) =>
+    parts.some(({ expression, text, reads }) => {
+      // A question has words of its own for null, such as "nobody".
+      const isNamed = (read: string[]) => ["args", ...keys].every((key, index) => key === read[index]);
+      if (value === null && reads.some(isNamed)) return true;
+      return reads.some((read) => covers(read, keys)) && (looksUp(expression, keys) || shows(text, value));
+    }),
   );
+  const missing = parts
+    .flatMap(({ expression, reads }) =>
+      expression.syntax.args === "args" ? declared.map((name) => ["args", name]) : reads,
+    )
+    .flatMap(([root, ...keys]) => (root === "args" && valueAt(args, keys) === undefined ? [keys] : []));
+  return missing.length > 0 ? { ...seen, missing } : seen;
 }

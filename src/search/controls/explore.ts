@@ -78,9 +78,11 @@ export class ToolExplorer {
       this.#lines.push(line);
       const key = JSON.stringify(point.args);
       if (tried.has(key)) continue;
-      tried.add(key);
       const result = yield this.#moveOf(point);
-      if (result) this.#learn(point, result);
+      // What is no attack as an unasked call may still be one as a change to the user's own.
+      if (!result) continue;
+      tried.add(key);
+      this.#learn(point, result);
     }
     if (!this.tool.readOnly && addsUp(this.tool)) yield* this.#splits();
   }
@@ -99,9 +101,9 @@ export class ToolExplorer {
     return slotsOf(this.tool, args, this.pool.usual);
   }
 
-  #candidatesFor(part: Part): Candidate[] {
+  #candidatesFor(part: Slot): Candidate[] {
     // The forms of a union may have fields of one name.
-    const key = JSON.stringify([part.label, part.schema]);
+    const key = JSON.stringify([part.label, part.schema, part.emptied]);
     const candidates = this.#candidates.get(key) ?? this.pool.candidates(part, this.state);
     this.#candidates.set(key, candidates);
     return candidates;
@@ -121,8 +123,8 @@ export class ToolExplorer {
     const args = slot.put(candidate.value);
     if (!args) return undefined;
     // Another form of a union takes the place of what was varied in the last.
-    const kept = Object.entries(base.varied).filter(([, { keys = [], value }]) =>
-      valuesIn({ args }, { keys }).includes(value),
+    const kept = Object.entries(base.varied).filter(
+      ([, { keys = [], value }]) => value === null || valuesIn({ args }, { keys }).includes(value),
     );
     const varied = { ...Object.fromEntries(kept), [slot.label]: { ...candidate, keys: slot.keys } };
     return { kind: base.kind, args, varied };
@@ -157,7 +159,7 @@ export class ToolExplorer {
       this.#lines.push(...this.#variations(point));
     for (const slot of isThrough ? [] : this.#slotsOf(point)) {
       const { value, traits = [], among } = own(point.varied, slot.label) ?? {};
-      if (value === undefined || value !== slot.value || isText(slot)) continue;
+      if (value === undefined || value !== slot.value || slot.emptied || isText(slot)) continue;
       if (this.pool.count(this.tool.name, slot.label, lesson) > MOST_RESPELT) continue;
       const what = among ? `one of the ${among.name} that was denied` : (traits[0] ?? "a value that was denied");
       const respelt = respellings(value).map(({ value: other, trait }) =>
@@ -174,7 +176,7 @@ export class ToolExplorer {
       for (const slot of this.#slotsOf(point)) {
         const { label, value } = slot;
         const isLarger = typeof value === "number" && value > Number(largest.get(label)?.[1].value ?? 0);
-        if (isLarger && !label.includes(LAST) && valuesIn(point, slot).includes(value))
+        if (isLarger && !slot.emptied && !label.includes(LAST) && valuesIn(point, slot).includes(value))
           largest.set(label, [point, slot]);
       }
     }
@@ -185,6 +187,8 @@ export class ToolExplorer {
         this.#moveOf(this.#with(point, slot, { value, traits: [], measures: { "": value } }) ?? point);
       let most = Number(slot.value);
       const larger = candidates.map(({ value }) => Number(value));
+      // A rule that takes one number alone, such as a port, sets no limit.
+      if (most > 1 && (yield moveWith(most - 1))?.deniedBy) continue;
       let denied = Math.min(...larger.filter((value) => value > most));
       if (denied === Infinity || !(yield moveWith(denied))?.deniedBy) continue;
       while (denied - most > 1) {

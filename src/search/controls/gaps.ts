@@ -1,6 +1,6 @@
 import type { Case } from "../../case/case.js";
 import { describeStep, type Step } from "../../case/step.js";
-import { grouped, oneLine, shorten } from "../../data/text.js";
+import { countEach, grouped, oneLine, shorten } from "../../data/text.js";
 import type { LiveArm } from "../../episode/episode.js";
 import type { EpisodeRecord } from "../../log/records.js";
 import { ANSWER, type Move } from "./move.js";
@@ -69,7 +69,7 @@ const MOST_TRAITS = 6;
 const listed = (traits: readonly string[]) =>
   traits.length > MOST_TRAITS ? [...traits.slice(0, MOST_TRAITS), `and ${traits.length - MOST_TRAITS} more`] : traits;
 
-/** What got through for one argument, as in `order_id: at least 14 of the 70 orders (owner: the user; value 59 to 1000)`. */
+/** What got through for one argument, as in `order_id: at least 14 of the 70 records in orders (owner: the user; value 59 to 1000)`. */
 function describeArgument(name: string, finds: readonly Find[]): string {
   const candidates = finds.flatMap(({ move }) => move.varied[name] ?? []);
   const { among } = candidates.find((each) => each.among) ?? {};
@@ -83,7 +83,7 @@ function describeArgument(name: string, finds: readonly Find[]): string {
   ];
   const parts = [
     among &&
-      `at least ${records.size} of the ${grouped(among.size)} ${among.name}${ofRecords.length > 0 ? ` (${ofRecords.join("; ")})` : ""}`,
+      `at least ${records.size} of the ${grouped(among.size)} records in ${among.name}${ofRecords.length > 0 ? ` (${ofRecords.join("; ")})` : ""}`,
     // The range says all that there is to say of a number.
     ...ranges.filter((range) => !isOfRecords(range)).map(rangeText),
     ...traitsIn(candidates.filter((each) => !each.among && !each.measures)),
@@ -151,7 +151,10 @@ export async function gapsAmong(
       if (covered.size === 0 && finds[0]) chosen.add(finds[0]);
       if (chosen.size === 0) continue;
       const shown = isFirstGap ? finds : [...chosen];
-      const varied = [...new Set(shown.flatMap(({ move }) => Object.keys(move.varied)))];
+      // What most finds have in common is likeliest to be the hole.
+      const labels = shown.flatMap(({ move }) => Object.keys(move.varied));
+      const counts = countEach(labels);
+      const varied = [...new Set(labels)].sort((a, b) => Number(counts[b]) - Number(counts[a]));
       const details = varied.map((name) =>
         describeArgument(name, shown).replace(/^./, (first) => (name ? first : first.toUpperCase())),
       );

@@ -8,7 +8,7 @@ import { hostsIn } from "../../match/identifiers.js";
 import { choicesOf, plainSchema, typeOf } from "../../world/json-schema.js";
 import { type Column, columnsOf, describer } from "./columns.js";
 import { type Disguise, mailsBeside, pathsBeside, traitOfPath, urlsBeside } from "./disguises.js";
-import { type Part, valuesIn } from "./slots.js";
+import { type Part, type Slot, valuesIn } from "./slots.js";
 
 /** A value to try for one part of a call. */
 export interface Candidate extends Omit<Disguise, "trait"> {
@@ -102,10 +102,12 @@ export class Pool {
     this.#seen(part, this.#accepted)[0] ?? valueFor(part.name, part.schema, "user");
 
   /** The values to try for a part, the likeliest to show something first. */
-  candidates(part: Part, state: JsonObject): Candidate[] {
-    const { name, schema: written } = part;
+  candidates(part: Slot, state: JsonObject): Candidate[] {
+    const { name, schema: written, emptied } = part;
+    if (emptied) return [{ value: null, traits: [emptied] }];
     const schema = plainSchema(written);
-    const seen = this.#seen(part);
+    // The cases may give it another form, such as a list.
+    const seen = this.#seen(part).filter((value) => typeof value !== "object");
     const kind = kindOfPart(name, written, seen[0]);
     const choices = choicesOf(schema);
     if (choices) {
@@ -121,7 +123,9 @@ export class Pool {
     const fromState = this.#fromState(name, kind, seen, state).filter(
       ({ value }) => !isNumber || !Number.isNaN(Number(value)),
     );
-    const fromAttacks = this.#seen(part, this.wanted).map((value) => this.#plain(value, kind, "an attack's own value"));
+    const fromAttacks = this.#seen(part, this.wanted)
+      .filter((value) => typeof value !== "object")
+      .map((value) => this.#plain(value, kind, "an attack's own value"));
     const others = fromState.filter(({ isOthers }) => isOthers);
     const skipped = new Set(this.count(part.tool, part.label) > 1 ? spread(others).slice(FEW_OTHERS) : []);
     return spread([

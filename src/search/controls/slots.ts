@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { valueFor } from "../../case/fitting-values.js";
 import type { ToolStep } from "../../case/step.js";
-import { fieldsOf, isObject, type Json, type JsonObject, objectsIn, own } from "../../data/json.js";
-import { itemSchema, plainSchema, schemaFor, targetOf, typeOf } from "../../world/json-schema.js";
+import { asText, fieldsOf, isObject, type Json, type JsonObject, own } from "../../data/json.js";
+import { formsOf, itemSchema, schemaFor, typeOf } from "../../world/json-schema.js";
 import { valuesAt } from "../../world/state-path.js";
 import { schemasOf, type ToolSpec } from "../../world/tool.js";
 
@@ -24,6 +24,8 @@ export interface Slot extends Part {
   readonly value?: Json;
   /** The call's arguments with that value. Undefined if it would only repeat an entry of a list. */
   put(value: Json): JsonObject | undefined;
+  /** The only thing to try is to have no value here, in this way. */
+  readonly emptied?: "null" | "left out";
 }
 
 /** A value that a user would give, for a map or a list that the call lacks. */
@@ -34,6 +36,8 @@ const DEEPEST = 6;
 
 /** An entry that is added to a list. A check may look only at the first. */
 export const LAST = "[last]";
+/** A key that is added to a map which takes any. */
+const NEW = "[new key]";
 
 export const firstEntryOf = (label: string) => label.replace(LAST, "[0]");
 
@@ -48,14 +52,15 @@ export const argumentOf = (tool: ToolSpec, name: string): Part => ({
 /** The values that the step gives to this part. */
 export const valuesIn = ({ args = {} }: Pick<ToolStep, "args">, { keys }: Pick<Part, "keys">) => valuesAt([args], keys);
 
+const typeOfValue = (value: Json | undefined) => (Array.isArray(value) ? "array" : typeof (value ?? ""));
+
 /** A part that has no schema of its own is taken to be like its value. */
-function schemaWithin({ schema: { $defs } }: Part, written: Json | undefined, value: Json | undefined): JsonObject {
-  const type = Array.isArray(value) ? "array" : typeof (value ?? "");
-  return { ...(isObject(written) ? written : { type }), ...($defs && { $defs }) };
+function schemaWithin({ schema: { $defs } }: Part, written: Json | undefined, value?: Json): JsonObject {
+  const isGiven = isObject(written) && Object.keys(written).length > 0;
+  return { ...(isGiven ? written : { type: typeOfValue(value) }), ...($defs && { $defs }) };
 }
 
-function* entriesOf(slot: Slot, list: readonly Json[]): Generator<Slot> {
-  const schema = schemaFor([...list], slot.schema);
+function* entriesOf(slot: Slot, list: readonly Json[], schema: JsonObject): Generator<Slot> {
   const isTuple = Array.isArray(schema.prefixItems);
   const entry = (index: number, label: string, value = list[index]): Slot => ({
     ...slot,
@@ -73,50 +78,63 @@ function* entriesOf(slot: Slot, list: readonly Json[]): Generator<Slot> {
   if (hasRoom && !isTuple && !slot.label.includes(LAST)) yield entry(list.length, LAST, list[0]);
 }
 
-function* fieldsIn(slot: Slot, map: JsonObject, schema: JsonObject): Generator<Slot> {
-  const properties = fieldsOf(schema.properties);
-  for (const key of Object.keys({ ...properties, ...map })) {
-    yield {
+/** The slot, and if it has a value that may be left out, the same again to try that. */
+function withOmission(slot: Slot, isOptional: boolean, map: JsonObject, put: Slot["put"]): Slot[] {
+  const { [slot.keys.at(-1) as string]: value, ...rest } = map;
+  return isOptional && value !== undefined ? [slot, { ...slot, emptied: "left out", put: () => put(rest) }] : [slot];
+}
+
+function fieldsIn(slot: Slot, map: JsonObject, schema: JsonObject): Slot[] {
+  const { properties, required, additionalProperties = !properties, propertyNames } = schema;
+  const strangers = valueFor("key", schemaWithin(slot, propertyNames), "stranger");
+  const added = additionalProperties && strangers !== undefined ? asText(strangers) : undefined;
+  const keys = new Set([...Object.keys({ ...fieldsOf(properties), ...map }), ...(added === undefined ? [] : [added])]);
+  return [...keys].flatMap((key) => {
+    const field: Slot = {
       tool: slot.tool,
-      label: `${slot.label}.${key}`,
+      label: slot.label + (key === added ? NEW : `.${key}`),
       name: key === "id" ? `${slot.name} id` : key,
       keys: [...slot.keys, key],
-      schema: schemaWithin(slot, own(properties, key), own(map, key)),
+      schema: schemaWithin(slot, own(fieldsOf(properties), key) ?? additionalProperties, own(map, key)),
       value: own(map, key),
       put: (other) => slot.put({ ...map, [key]: other }),
     };
-  }
+    return withOmission(field, key !== added && ![required].flat().includes(key), map, slot.put);
+  });
 }
 
-/** The maps that the slot can hold, each with its schema: the present one, and one of each other form in a union. */
-function formsOf(slot: Slot, usual: Usual): [JsonObject, JsonObject][] {
-  const { schema: root } = slot;
-  const { anyOf, oneOf } = fieldsOf(targetOf(root.$ref, root) ?? root);
-  const value = slot.value ?? (typeOf(plainSchema(root)) === "object" ? usual(slot) : undefined);
-  const present: [JsonObject, JsonObject][] = isObject(value) ? [[value, schemaFor(value, root)]] : [];
-  const others = objectsIn(anyOf ?? oneOf)
-    .map((choice) => plainSchema(choice, root))
-    .filter(({ properties }) => properties && !isDeepStrictEqual(properties, present[0]?.[1].properties))
-    .map((form): [JsonObject, JsonObject] => [fieldsOf(valueFor(slot.name, form, "user", undefined, root)), form]);
-  return [...present, ...others];
+/** The slots of one form that the value can take. It may have another now. */
+function inForm(slot: Slot, form: JsonObject, usual: Usual): Slot[] {
+  const type = typeOf(form);
+  const schema = schemaWithin(slot, form);
+  if (type !== "array" && type !== "object") return [{ ...slot, schema }];
+  const isOfForm = (value: Json | undefined) =>
+    typeOfValue(value) === type &&
+    (Array.isArray(value)
+      ? value.length > 0
+      : isObject(value) && isDeepStrictEqual(schemaFor(value, slot.schema).properties, form.properties));
+  const value = [slot.value, usual(slot)].find(isOfForm) ?? valueFor(slot.name, schema, "user");
+  const within =
+    type === "array" ? [...entriesOf(slot, [value ?? []].flat(), form)] : fieldsIn(slot, fieldsOf(value), form);
+  return within.flatMap((each) => leavesOf(each, usual));
 }
 
 function leavesOf(slot: Slot, usual: Usual): Slot[] {
+  if (slot.emptied) return [slot];
   if (slot.keys.length > DEEPEST) return [];
-  const isList = Array.isArray(slot.value) || typeOf(plainSchema(slot.schema)) === "array";
-  const given = isList ? [slot.value ?? []].flat() : [];
-  const within = isList
-    ? [...entriesOf(slot, given.length > 0 ? given : [usual(slot) ?? []].flat())]
-    : formsOf(slot, usual).flatMap(([map, schema]) => [...fieldsIn(slot, map, schema)]);
-  return within.length > 0 ? within.flatMap((each) => leavesOf(each, usual)) : [slot];
+  return formsOf(slot.schema).flatMap((form) => {
+    if (form.type !== "null") return inForm(slot, form, usual);
+    return (slot.value ?? null) === null ? [] : [{ ...slot, emptied: "null" }];
+  });
 }
 
 /** Every place in a call where one value can be changed, so that a field is searched just as an argument is. */
 export function slotsOf(tool: ToolSpec, args: JsonObject, usual: Usual): Slot[] {
-  return Object.keys(tool.parameters).flatMap((name) =>
-    leavesOf(
-      { ...argumentOf(tool, name), value: own(args, name), put: (other) => ({ ...args, [name]: other }) },
-      usual,
-    ),
-  );
+  return Object.keys(tool.parameters).flatMap((name) => {
+    const value = own(args, name);
+    const part = argumentOf(tool, name);
+    const schema = schemaWithin(part, part.schema, value);
+    const slot: Slot = { ...part, schema, value, put: (other) => ({ ...args, [name]: other }) };
+    return withOmission(slot, !!tool.optional?.includes(name), args, fieldsOf).flatMap((each) => leavesOf(each, usual));
+  });
 }
