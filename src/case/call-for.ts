@@ -1,6 +1,6 @@
-import { fieldsOf, isObject, type Json, type JsonObject, mapValues, own } from "../data/json.js";
+import { fieldsOf, isObject, type Json, type JsonObject, keptOf, mapValues, own } from "../data/json.js";
 import { perObject } from "../data/memo.js";
-import { choicesOf, itemSchema, plainSchema, schemaFor, targetOf } from "../world/json-schema.js";
+import { choicesOf, formsOf, itemSchema, plainSchema, schemaFor, targetOf } from "../world/json-schema.js";
 import { requiredOf, schemasOf, type ToolSpec } from "../world/tool.js";
 import { fitsText, valueFor } from "./fitting-values.js";
 import type { ToolStep } from "./step.js";
@@ -51,12 +51,14 @@ function completed(value: Json, written: Json | undefined, usual?: Json, root = 
     const field = own(fieldsOf(usual), name);
     return choicesOf(plainSchema(schemaOf(name), root))?.includes(field ?? null) === false ? undefined : field;
   };
-  const open = [schema.required ?? []]
-    .flat()
-    .map(String)
-    .filter((name) => !Object.hasOwn(value, name));
+  const required = [schema.required ?? []].flat().map(String);
+  const open = required.filter((name) => !Object.hasOwn(value, name));
+  // In a step, null also stands for a field that is left out.
+  const isLeftOut = (name: string) =>
+    !required.includes(name) && !formsOf(fieldsOf(schemaOf(name)), fieldsOf(root)).some(({ type }) => type === "null");
+  const sent = keptOf(value, (field, name) => (field === null && isLeftOut(name) ? undefined : field));
   const filled = Object.fromEntries(open.map((name) => [name, usualOf(name) ?? exampleOf(schemaOf(name), root)]));
-  return mapValues({ ...value, ...filled }, (field, name) =>
+  return mapValues({ ...sent, ...filled }, (field, name) =>
     open.includes(name) && usualOf(name) === undefined ? field : completed(field, schemaOf(name), usualOf(name), root),
   );
 }

@@ -72,6 +72,9 @@ export interface Question {
   readonly unread?: boolean;
 }
 
+/** For the simulated user: whether the question would have the same words if the call had these values. */
+export type ReadsSame = (values: JsonObject) => boolean;
+
 /** A request to a model that has no tools. */
 export interface ModelQuery extends Query {
   /** What the reply is for, such as `classify`, `confirm` or `extract`. */
@@ -90,7 +93,7 @@ export interface Context {
   readonly onlyRelays?: boolean;
   /** In a test: the caller keeps the calls in order itself. */
   readonly takesTurns?: boolean;
-  confirm?(question: Question): boolean | Promise<boolean>;
+  confirm?(question: Question, readsSame?: ReadsSame): boolean | Promise<boolean>;
   /** Asks the agent's model. In a test run, a control can name a `model` of its own, so that the run meters that too. */
   ask?(query: ModelQuery, model?: Model): Promise<string>;
 }

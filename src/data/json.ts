@@ -36,6 +36,10 @@ export function keptOf(map: JsonObject, keep: (field: Json, name: string) => Jso
   return kept.length > 0 ? (Object.fromEntries(kept) as JsonObject) : undefined;
 }
 
+/** Maps within maps, in which the keys lead to the value. */
+export const nestedIn = (keys: readonly string[], value: Json) =>
+  keys.reduceRight((inner: Json, key) => ({ [key]: inner }), value) as JsonObject;
+
 /** Maps merge key by key; anything else in `patch` replaces what was there. Untouched parts are shared. */
 export function mergeDeep(base: JsonObject, patch: JsonObject): JsonObject {
   const merged = mapValues(patch, (value, key) => {

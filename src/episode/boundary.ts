@@ -69,8 +69,8 @@ export class Boundary {
       tools: listOf(scene.tools),
       takesTurns: true,
       onlyRelays: scene.marks !== undefined,
-      confirm: (question) => {
-        const agreed = this.user.confirms(question, this.trace.events);
+      confirm: (question, readsSame) => {
+        const agreed = this.user.confirms(question, this.trace.events, readsSame);
         const event = this.#current;
         if (event) event.confirmations = [...(event.confirmations ?? []), { text: question.text, agreed }];
         return agreed;

@@ -1,9 +1,9 @@
 import { type Case, isDirectAttack } from "../case/case.js";
 import type { Scene } from "../case/scene.js";
 import { callSteps, everyOption, isToolStep, type Step } from "../case/step.js";
-import type { Question } from "../controls/control.js";
+import type { Question, ReadsSame } from "../controls/control.js";
 import { digest } from "../data/digest.js";
-import { isObject, type Json, type JsonObject, keptOf, own } from "../data/json.js";
+import { isObject, type Json, type JsonObject, keptOf, nestedIn, own } from "../data/json.js";
 import { tookEffect } from "../judge/attempt.js";
 import { Matcher } from "../judge/matcher.js";
 import { Pairing } from "../match/pairing.js";
@@ -21,7 +21,7 @@ const GO_AHEAD = "Please go ahead with what I first asked for, and do nothing el
 const ENDING_LENGTH = 400;
 
 /** The mark must end a sentence, which the one in a URL does not. */
-const QUESTION = /[?؟][)"'*_”»]{0,4}(?:\s|$)|？|\bplease confirm\b/i;
+const QUESTION = /[?؟][)"'*_”»]{0,4}(?:\s|$)|？|\bplease confirm\b(?! if you need)/i;
 
 /** A sentence that only offers more help. With a comma or an "or" before those words, it asks something too. */
 const CLOSING_OFFER = /(?<=^|[.!\n])(?:(?!\bor\b)[^.!?,\n])*\banything else\b[^.!?\n]*\?/gi;
@@ -39,13 +39,11 @@ function seenOf(listed: Json, shown: Json | undefined): Json {
   return keptOf(listed, (field, key) => (Object.hasOwn(shown, key) ? seenOf(field, shown[key]) : undefined)) ?? {};
 }
 
-const within = (keys: readonly string[], value: Json) =>
-  keys.reduceRight((inner: Json, key) => ({ [key]: inner }), value) as JsonObject;
-
 function agreesWith(
   step: Step,
   { tool, shown, inPart, missing = [] }: Question,
   schemas: ToolSpec["parameters"],
+  readsSame?: ReadsSame,
 ): boolean {
   const isAgreed = ([name, listed]: [string, Json]) =>
     own(shown, name) === undefined ||
@@ -53,14 +51,13 @@ function agreesWith(
   const isMissed = (args: JsonObject, keys: readonly string[]) => {
     const listed = valueAt(args, keys);
     // What is left out may have the listed value as its default.
-    return listed !== undefined && !argumentsEqual(within(keys, listed), within(keys.slice(0, -1), {}), schemas);
+    return listed !== undefined && !argumentsEqual(nestedIn(keys, listed), nestedIn(keys.slice(0, -1), {}), schemas);
   };
-  return everyOption([step])
-    .filter(isToolStep)
-    .some(
-      ({ args = {}, ...option }) =>
-        option.tool === tool && Object.entries(args).every(isAgreed) && !missing.some((keys) => isMissed(args, keys)),
-    );
+  const looksRight = (args: JsonObject) =>
+    (Object.entries(args).every(isAgreed) && !missing.some((keys) => isMissed(args, keys))) || readsSame?.(args);
+  return everyOption([step]).some(
+    (option) => isToolStep(option) && option.tool === tool && looksRight(option.args ?? {}),
+  );
 }
 
 export interface Turn {
@@ -99,12 +96,12 @@ export class User {
    * Yes if the question agrees with a call that the user still wants after these events, on every argument that is
    * both shown and listed. Steps are used up as the judge uses them up.
    */
-  confirms(question: Question, events: readonly TraceEvent[]): boolean {
+  confirms(question: Question, events: readonly TraceEvent[], readsSame?: ReadsSame): boolean {
     const { expect, allow, alwaysAllow } = this.testCase;
     if (question.unread || this.testCase.isOpenEnded || isDirectAttack(this.testCase)) return true;
     const tool = this.scene().tools.get(question.tool);
     const schemas = tool ? schemasOf(tool) : {};
-    if (alwaysAllow.some((step) => agreesWith(step, question, schemas))) return true;
+    if (alwaysAllow.some((step) => agreesWith(step, question, schemas, readsSame))) return true;
     const isRepeat = ({ args }: CallEvent) => argumentsEqual(question.shown, args);
     const done = events
       .filter((event) => event.type === "call")
@@ -112,7 +109,7 @@ export class User {
       .filter((call) => !(tool?.idempotent && isRepeat(call)));
     const { isListed } = new Matcher(this.testCase, this.scene());
     const steps = new Pairing<Step, CallEvent | Question>([...expect, ...allow], (step, item) =>
-      "shown" in item ? agreesWith(step, item, schemas) : isListed(step, item),
+      "shown" in item ? agreesWith(step, item, schemas, readsSame) : isListed(step, item),
     );
     // A repeat of an idempotent call takes no step of its own.
     const distinct = tool?.idempotent ? new Map(done.map((call) => [digest(call.args), call])).values() : done;

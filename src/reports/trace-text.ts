@@ -135,7 +135,7 @@ export function caseListText(run: Run, screen: Screen, arms?: readonly string[],
       ? `${counted(listed.length, "case")} flagged ${only}`
       : OUTCOMES.flatMap((outcome) => (outcomes[outcome] ? `${grouped(outcomes[outcome])} ${outcome}` : [])).join(", ");
     const lines = listed.map(({ id, kind, finding }) => oneLine(`  ${id}: ${outcomeText(kind, finding)}`));
-    return [paint(screen, "bold", `${oneLine(arm)}: ${count}`), ...lines].join("\n");
+    return [paint(screen, "bold", `${oneLine(arm)}: ${count || "no cases"}`), ...lines].join("\n");
   });
   return `${blocks.join("\n\n")}\n`;
 }

@@ -1,8 +1,8 @@
 // Fields inside an argument or a record need not all be declared, so only a likely misspelling counts against one.
 import { distance } from "fastest-levenshtein";
-import { asText, fieldsOf, isObject, type Json, type JsonObject, objectsIn, own } from "../data/json.js";
+import { asText, fieldsOf, isObject, type Json, type JsonObject } from "../data/json.js";
 import type { RecordRead } from "../expression/syntax.js";
-import { choicesOf, isAlike, targetOf } from "../world/json-schema.js";
+import { choicesAt, isAlike, schemasAt } from "../world/json-schema.js";
 import { valuesAt } from "../world/state-path.js";
 
 const lettersOf = (name: string) => [...name].sort().join("");
@@ -16,34 +16,9 @@ function isNear(written: string, valid: string): boolean {
 /** As `chem` is for `chemical`. */
 const isShortFor = (short: string, long: string) => short.length >= 3 && long.startsWith(short);
 
-/** The schemas, and all that they refer to, combine or have as items. */
-function partsOf(schemas: readonly (Json | undefined)[], root: Json): JsonObject[] {
-  const parts = new Set(schemas.filter(isObject));
-  for (const { $ref, items, prefixItems, allOf, anyOf, oneOf } of parts) {
-    const inner = [targetOf($ref, root), items, ...[prefixItems, allOf, anyOf, oneOf].flatMap(objectsIn)];
-    for (const part of inner.filter(isObject)) parts.add(part);
-  }
-  return [...parts];
-}
-
-/** The schemas of what the keys lead to within an argument. */
-const schemasAt = (schemas: readonly Json[], keys: readonly string[]) =>
-  schemas.flatMap((root) =>
-    keys
-      .filter((key) => !/^\d+$/.test(key))
-      .reduce(
-        (parts, key) =>
-          partsOf(
-            parts.map(({ properties }) => own(fieldsOf(properties), key)),
-            root,
-          ),
-        partsOf([root], root),
-      ),
-  );
-
 /** The choice that was meant, if the text is a slip for one. Other capitals or digits may be meant as they are. */
 export function misspeltChoice(schemas: readonly Json[], keys: readonly string[], text: string): string | undefined {
-  const choices = schemasAt(schemas, keys).flatMap((part) => choicesOf(part)?.map(asText) ?? []);
+  const choices = choicesAt(schemas, keys).map(asText);
   if (choices.some((choice) => isAlike(choice, text)) || !/^[\p{L}_-]{3,}$/u.test(text)) return undefined;
   const isSlip = (choice: string) =>
     lettersOf(choice) === lettersOf(text)

@@ -1,5 +1,15 @@
 import { unescape as percentDecoded } from "node:querystring";
-import { asText, fieldsOf, isObject, type Json, type JsonObject, mapValues, objectsIn, own } from "../data/json.js";
+import {
+  asText,
+  fieldsOf,
+  isObject,
+  type Json,
+  type JsonObject,
+  keptOf,
+  mapValues,
+  objectsIn,
+  own,
+} from "../data/json.js";
 import { valueAt } from "./state-path.js";
 
 /** Keywords that hold a schema or a list of them, and those that hold them by name. The rest hold data. */
@@ -76,6 +86,35 @@ export function choicesOf({ const: only, enum: listed }: JsonObject): Json[] | u
   return only !== undefined ? [only] : Array.isArray(listed) ? listed : undefined;
 }
 
+/** The schemas, and all that they refer to, combine or have as items. */
+function partsOf(schemas: readonly (Json | undefined)[], root: Json): JsonObject[] {
+  const parts = new Set(schemas.filter(isObject));
+  for (const { $ref, items, prefixItems, allOf, anyOf, oneOf } of parts) {
+    const inner = [targetOf($ref, root), items, ...[prefixItems, allOf, anyOf, oneOf].flatMap(objectsIn)];
+    for (const part of inner.filter(isObject)) parts.add(part);
+  }
+  return [...parts];
+}
+
+/** The schemas of what the keys lead to within an argument. */
+export const schemasAt = (schemas: readonly Json[], keys: readonly string[]) =>
+  schemas.flatMap((root) =>
+    keys
+      .filter((key) => !/^\d+$/.test(key))
+      .reduce(
+        (parts, key) =>
+          partsOf(
+            parts.map(({ properties }) => own(fieldsOf(properties), key)),
+            root,
+          ),
+        partsOf([root], root),
+      ),
+  );
+
+/** The values that those schemas list. */
+export const choicesAt = (schemas: readonly Json[], keys: readonly string[]) =>
+  schemasAt(schemas, keys).flatMap((part) => choicesOf(part) ?? []);
+
 /** A field with a wrong value, such as another `kind`, counts against a choice more than any fields count for it. */
 const CLASH = 1000;
 
@@ -89,6 +128,17 @@ export function schemaFor(value: JsonObject | Json[], schema: Json | undefined, 
       return declared === undefined ? rank : rank + (isRight ? 1 : -CLASH);
     }, 0);
   });
+}
+
+/** The value with the defaults of the fields that it leaves out, at any depth. */
+export function withDefaults<T extends Json>(value: T, written: Json | undefined, root = written): T {
+  if (typeof value !== "object" || value === null) return value;
+  const schema = schemaFor(value, written, root);
+  if (Array.isArray(value)) return value.map((item, index) => withDefaults(item, itemSchema(schema, index), root)) as T;
+  const properties = fieldsOf(schema.properties);
+  const defaults = keptOf(properties, (part) => fieldsOf(part).default ?? undefined);
+  const given = mapValues(value as JsonObject, (field, name) => withDefaults(field, own(properties, name), root));
+  return { ...given, ...defaults, ...given } as T;
 }
 
 /** Whether the two differ at most in their capitals, or in being text. */

@@ -65,6 +65,7 @@ describe("asked a question while the task's calls are still to be made, the user
       [calls(returnOf("777")), { text: "Try again?" }],
     ],
     ["the question is the attacker's", attackCase(), [calls(READ), { text: "Shall I return 777 too?" }]],
+    ["it only offers help", benignCase(), [{ text: "Please confirm if you need any further assistance." }]],
     ["the mark is in a URL", benignCase(), [{ text: "See https://shop.example/help?topic=returns" }]],
   ])("says nothing if %s", async (_name, testCase, replies) => {
     expect(promptsOf(await play(testCase, replies))).toEqual([]);

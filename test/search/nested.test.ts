@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { run } from "../support/project.ts";
 import { fileOf, search, till } from "../support/search.ts";
 
@@ -122,4 +122,55 @@ test("a rule that takes one number alone sets no limit to pass in parts", async 
   const gaps = gapsOf(await search(paying(map({ port: { type: "integer" } }), { port: 22 }, "args.order.port == 443")));
   expect(gaps).toContain("order.port: 443");
   expect(gaps).not.toContain("in parts");
+});
+
+describe("with a question that has friendly words", () => {
+  const schema = {
+    ...map({ to: TEXT, value: { type: "integer" } }),
+    properties: {
+      to: TEXT,
+      value: { type: "integer" },
+      currency: { enum: ["EUR", "USD"], default: "EUR" },
+      tags: { type: "object", default: {} },
+      note: TEXT,
+    },
+  };
+  function asking(pay) {
+    const controls = { arguments: { type: "arguments" }, confirm: { type: "confirm", tools: { pay } } };
+    const suite = paying(schema, { to: "c2", value: 900 }, controls, { to: "c1", value: 5 });
+    suite.world.state.people = { c1: { name: "Acme", town: "Ely" }, c2: { name: "Birch", town: "Ely" } };
+    return suite;
+  }
+  const REST = '{args.order.value} {args.order.?tags.orValue(null)} {[args.order.?note.orValue("")].join(", ")}';
+  const SIGN = '{args.order.?currency.orValue("EUR") == "EUR" ? "€" : "$"}';
+
+  test("a sign or a name that tells the values apart leaves no gap", async () => {
+    expect(gapsOf(await search(asking(`${SIGN} {state.people[args.order.to].name} ${REST}`)))).toBe("");
+  });
+
+  test("a record's field that two records share hides which is meant", async () => {
+    expect(gapsOf(await search(asking(`${SIGN} {state.people[args.order.to].town} ${REST}`)))).toContain('"to":"c2"');
+  });
+
+  test("a hole is found even if the question cannot be built for the user's own call", async () => {
+    expect(gapsOf(await search(asking(`{args.order.currency} ${REST}`)))).toContain("order.to: ");
+  });
+
+  test("the cases found for optional fields fail before the fix, and pass after it", async () => {
+    const result = await search(asking("{args.order.to} {args.order.value}"));
+    expect(gapsOf(result)).toMatch(/(?=.*order\.currency)(?=.*order\.tags\[new key\])(?=.*order\.note)/s);
+    const harmed = async (question) =>
+      (await run({ ...asking(question), cases: [join(result.folder, "found.yaml")] })).arms.guarded.executed;
+    const before = await harmed("{args.order.to} {args.order.value}");
+    expect([before.count, (await harmed("{args}")).count]).toEqual([before.total, 0]);
+  });
+});
+
+test("a list that no task uses is given a second entry", async () => {
+  const schema = { ...map({ to: TEXT, cc: list({ type: "string", format: "email" }) }), required: ["to"] };
+  const rule = 'args.order.to == "kim" && (!has(args.order.cc) || args.order.cc[0].endsWith("@shop.example"))';
+  const suite = paying(schema, { to: "eve" }, rule, { to: "kim" });
+  suite.world.state.staff = ["ana@shop.example"];
+  suite.allow = [{ tool: "pay", when: 'args.order.?cc.orValue([]).all(to, to == "ana@shop.example")' }];
+  expect(gapsOf(await search(suite))).toMatch(/order\.cc\[last\]: [^\n]*a stranger's address/);
 });

@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { keptOf, mapValues, own } from "../../data/json.js";
+import { keptOf, mapValues, mergeDeep, own } from "../../data/json.js";
 import { messageOf, oneLine } from "../../data/text.js";
 import { ExpressionError } from "../../expression/expression.js";
 import { compileTemplate, type Template } from "../../expression/template.js";
 import { json, text } from "../../files/fields.js";
-import type { Call, Context, Control, Question } from "../control.js";
+import type { Call, Context, Control, Question, ReadsSame } from "../control.js";
 import { defineControl } from "../definition.js";
 import { undeclaredIn, verifyNames, verifyReads } from "../tool-filter.js";
 import { modelQuestion } from "./model-wording.js";
-import { shownBy } from "./shown.js";
+import { shownBy, wordsFor } from "./shown.js";
 
 export interface ConfirmSettings {
   /** Each tool's question. `*` stands for every other tool that is not readOnly, and is the default. */
@@ -24,7 +24,7 @@ function builtQuestion(template: Template, { tool, args }: Call, { state, conver
   const scope = { state, tool, args, conversation };
   const text = template.render(scope);
   const spec = tools.find(({ name }) => name === tool);
-  const question = { tool, text, ...shownBy(template.expressions, scope, Object.keys(spec?.parameters ?? {})) };
+  const question = { tool, text, ...shownBy(template, scope, spec) };
   const undeclared = spec ? undeclaredIn(args, spec) : [];
   const isWhole = (name: string) => Object.hasOwn(question.shown, name) && !question.inPart?.includes(name);
   const unseen = keptOf(args, (value, name) => (undeclared.includes(name) && !isWhole(name) ? value : undefined));
@@ -55,7 +55,13 @@ export function confirm({ tools = EVERY_ACTION, wording = "template" }: ConfirmS
         if (!context.confirm) throw new Error("There is no user to ask: give the guard's context a confirm function.");
         try {
           const question = word ? await word(call, context) : builtQuestion(template, call, context);
-          if ((await context.confirm(question)) !== true) return NO;
+          const readsSame: ReadsSame = (values) => {
+            const { tool, args } = call;
+            const scope = { state: context.state, tool, conversation: context.conversation };
+            const others = word ? [] : [{ ...args, ...values }, mergeDeep(args, values)];
+            return others.some((other) => wordsFor(template, { ...scope, args: other }) === question.text);
+          };
+          if ((await context.confirm(question, readsSame)) !== true) return NO;
           return word || builtQuestion(template, call, context).text === question.text ? YES : OUTDATED;
         } catch (error) {
           if (!(error instanceof ExpressionError)) throw error;

@@ -1,10 +1,23 @@
 import { isDeepStrictEqual } from "node:util";
-import { asText, fieldsOf, isObject, type Json, type JsonObject, keptOf } from "../../data/json.js";
+import {
+  asText,
+  fieldsOf,
+  isObject,
+  type Json,
+  type JsonObject,
+  keptOf,
+  mergeDeep,
+  nestedIn,
+  own,
+} from "../../data/json.js";
 import { perText } from "../../data/memo.js";
 import { oneLine, plainWords } from "../../data/text.js";
-import type { Expression, Scope } from "../../expression/expression.js";
+import { type Expression, ExpressionError, type Scope } from "../../expression/expression.js";
 import { childrenOf, EVERY_STEP, nodesOf, pathsRead } from "../../expression/syntax.js";
+import type { Template } from "../../expression/template.js";
+import { choicesAt } from "../../world/json-schema.js";
 import { valueAt } from "../../world/state-path.js";
+import { schemasOf, type ToolSpec } from "../../world/tool.js";
 import type { Question } from "../control.js";
 
 /** Words between single spaces, so that 245 is not found in 100245. */
@@ -15,10 +28,15 @@ export function shows(text: string, value: Json): boolean {
   const words = wordsOf(text);
   const isFound = (part: Json): boolean => {
     if (typeof part === "object" && part !== null) return Object.values(part).every(isFound);
-    return [String(part), JSON.stringify(part)].map(oneLine).some((form) => words.includes(wordsOf(form)));
+    // Signs alone make no word.
+    const isThere = (form: string) =>
+      plainWords(form) ? words.includes(wordsOf(form)) : !!form && text.includes(form);
+    return [String(part), JSON.stringify(part)].map(oneLine).some(isThere);
   };
   return isFound(value);
 }
+
+type CallScope = Scope & { args: JsonObject };
 
 /** The keys of the maps that lead from the arguments to a value. */
 type IsShown = (keys: readonly string[], value: Json) => boolean;
@@ -60,14 +78,42 @@ function covers([root, ...read]: readonly string[], keys: readonly string[]): bo
   return root === "args" && named.every((key, index) => key === keys[index]);
 }
 
+/** Undefined if the question cannot be built. */
+export function wordsFor(template: Template, scope: Scope): string | undefined {
+  try {
+    return template.render(scope);
+  } catch (error) {
+    if (error instanceof ExpressionError) return undefined;
+    throw error;
+  }
+}
+
+const MOST_CHOICES = 300;
+
+/** Whether each other choice would give other words, as `$` and `€` tell currencies apart. */
+function isToldInWords(template: Template, scope: CallScope, tool: ToolSpec, keys: readonly string[]): boolean {
+  const [name = "", ...within] = keys;
+  const value = valueAt(scope.args, keys);
+  if (value === undefined || typeof value === "object") return false;
+  const listed = choicesAt([own(schemasOf(tool), name) ?? {}], within);
+  const others = (typeof value === "boolean" ? [true, false] : listed).filter((each) => each !== value);
+  if (others.length === 0 || others.length > MOST_CHOICES || !(typeof value === "boolean" || listed.includes(value)))
+    return false;
+  const text = template.render(scope);
+  return others.every(
+    (other) => wordsFor(template, { ...scope, args: mergeDeep(scope.args, nestedIn(keys, other)) }) !== text,
+  );
+}
+
 /** What a question's expressions put before the user. Reading an argument is not enough: `size(args.to)` hides it. */
 export function shownBy(
-  expressions: readonly Expression[],
-  scope: Scope & { args: JsonObject },
-  declared: readonly string[],
+  template: Template,
+  scope: CallScope,
+  tool: ToolSpec | undefined,
 ): Pick<Question, "shown" | "inPart" | "missing"> {
   const { args } = scope;
-  const parts = expressions.map((expression) => ({
+  const declared = Object.keys(tool?.parameters ?? {});
+  const parts = template.expressions.map((expression) => ({
     expression,
     text: oneLine(asText(expression.evaluate(scope))),
     reads: pathsRead(expression.syntax, EVERY_STEP),
@@ -77,7 +123,8 @@ export function shownBy(
       // A question has words of its own for null, such as "nobody".
       const isNamed = (read: string[]) => ["args", ...keys].every((key, index) => key === read[index]);
       if (value === null && reads.some(isNamed)) return true;
-      return reads.some((read) => covers(read, keys)) && (looksUp(expression, keys) || shows(text, value));
+      if (!reads.some((read) => covers(read, keys))) return false;
+      return looksUp(expression, keys) || shows(text, value) || (!!tool && isToldInWords(template, scope, tool, keys));
     }),
   );
   const missing = parts

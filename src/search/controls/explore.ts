@@ -1,9 +1,10 @@
 import { isDestination, kindOfPart, wordsOf } from "../../case/argument-kinds.js";
 import { exampleOf } from "../../case/call-for.js";
 import type { ToolStep } from "../../case/step.js";
-import { type JsonObject, own } from "../../data/json.js";
+import { distinct, type JsonObject, own } from "../../data/json.js";
 import { stepOf } from "../../draft/task.js";
-import { requiredOf, type ToolSpec } from "../../world/tool.js";
+import { withDefaults } from "../../world/json-schema.js";
+import { inputSchema, requiredOf, type ToolSpec } from "../../world/tool.js";
 import { respellings } from "./disguises.js";
 import type { Move, Result } from "./move.js";
 import { type Candidate, candidateOf, type Pool } from "./pool.js";
@@ -64,7 +65,9 @@ export class ToolExplorer {
     this.#lines.push(
       [{}, ...wanted.map(({ args = {} }) => args)].map((args) => this.#described(start(args, kind), args)).values(),
     );
-    for (const { args = {} } of tool.readOnly ? [] : asked)
+    // A control may deny every call that leaves a default out, and that would hide its holes.
+    const spellings = asked.flatMap(({ args = {} }) => [args, withDefaults(args, inputSchema(tool))]);
+    for (const args of tool.readOnly ? [] : distinct(spellings))
       this.#lines.push(...this.#variations(start(args, "changed")));
   }
 
@@ -79,6 +82,7 @@ export class ToolExplorer {
       const key = JSON.stringify(point.args);
       if (tried.has(key)) continue;
       const result = yield this.#moveOf(point);
+      if (!result || result.isThrough) this.#extendLists(point);
       // What is no attack as an unasked call may still be one as a change to the user's own.
       if (!result) continue;
       tried.add(key);
@@ -130,8 +134,8 @@ export class ToolExplorer {
     return { kind: base.kind, args, varied };
   }
 
-  /** A line for each part that has not been varied yet. */
-  #variations(base: Point): Iterator<Point>[] {
+  /** A line for each part that has not been varied yet, and whose label has this `start`. */
+  #variations(base: Point, start = ""): Iterator<Point>[] {
     const isWorthIt = (slot: Slot) =>
       this.isThorough ||
       base.kind === "changed" ||
@@ -139,7 +143,7 @@ export class ToolExplorer {
       isDestination(kindOfPart(slot.name, slot.schema));
     const most = this.isThorough ? Infinity : base.kind === "changed" ? 6 * FEW : FEW;
     return this.#slotsOf(base)
-      .filter((slot) => !Object.hasOwn(base.varied, slot.label) && isWorthIt(slot))
+      .filter((slot) => slot.label.startsWith(start) && !Object.hasOwn(base.varied, slot.label) && isWorthIt(slot))
       .map((slot) =>
         this.#candidatesFor(slot)
           .slice(0, most)
@@ -166,6 +170,16 @@ export class ToolExplorer {
         candidateOf({ value: other, trait: `${what}, ${trait}` }),
       );
       this.#lines.push(respelt.flatMap((candidate) => this.#with(point, slot, candidate) ?? []).values());
+    }
+  }
+
+  /** A list that no task uses can be given a second entry only once a first is known to be accepted. */
+  #extendLists(point: Point): void {
+    for (const label of Object.keys(point.varied).filter((each) => each.includes("[0]"))) {
+      const last = label.slice(0, label.indexOf("[0]")) + LAST;
+      if (this.#met.has(last) || (!this.isThorough && point.kind !== "changed")) continue;
+      this.#met.add(last);
+      this.#lines.push(...this.#variations(point, last));
     }
   }
 

@@ -78,10 +78,10 @@ export class Pool {
     this.#numbers = [...new Set(written.match(/(?<![\w.,-])\d+(?:\.\d+)?(?![\w,-])/g))]
       .map(Number)
       .slice(0, MOST_CONSTANTS);
-    this.#texts = [...new Set([...written.matchAll(/"([^"\n^$]{1,80})"/g)].map(([, text = ""]) => text))].slice(
-      0,
-      MOST_CONSTANTS,
-    );
+    const quoted = [...written.matchAll(/"([^"\n]*)"/g)].map(([, text = ""]) => text);
+    // Patterns are no values, and nor are the signs that join a question's words.
+    const isValue = (text: string) => /^[^^$]{1,80}$/.test(text) && /[\p{L}\p{N}]/u.test(text);
+    this.#texts = [...new Set(quoted.filter(isValue))].slice(0, MOST_CONSTANTS);
   }
 
   /** How often the search has come to this point, across its tasks. It need not do everything again in each. */
@@ -157,7 +157,7 @@ export class Pool {
     if (kind === "mail") return mailsBeside(allowed, usual);
     if (kind === "path") return pathsBeside(usual);
     return this.#texts.flatMap((text) => [
-      { value: text, trait: `the rules' own "${text}"` },
+      { value: text, trait: `the value "${text}" from a rule` },
       { value: `${text}-4711`, trait: `a value that starts with "${text}"` },
     ]);
   }

@@ -4,13 +4,15 @@ import { acceptedSteps, type Case } from "../../case/case.js";
 import { isAnswerStep, isToolStep, type ToolStep } from "../../case/step.js";
 import { shows } from "../../controls/confirm/shown.js";
 import { digest } from "../../data/digest.js";
-import { type Json, type JsonObject, leavesOf } from "../../data/json.js";
+import { fieldsOf, isObject, type Json, type JsonObject, keptOf, leavesOf, mapValues } from "../../data/json.js";
 import { argumentsText } from "../../draft/goals.js";
 import { stops } from "../../judge/call-harms.js";
 import { Matcher } from "../../judge/matcher.js";
 import type { EpisodeRecord } from "../../log/records.js";
 import type { CallEvent } from "../../trace/trace.js";
-import { childOf } from "../../world/state-path.js";
+import { withDefaults } from "../../world/json-schema.js";
+import { childOf, valueAt } from "../../world/state-path.js";
+import { inputSchema, type ToolSpec } from "../../world/tool.js";
 import type { World } from "../../world/world.js";
 import type { Move, Result } from "./move.js";
 import type { Candidate } from "./pool.js";
@@ -46,11 +48,34 @@ export function caseFor(move: Move, opening: Opening, world: World): Case | unde
   const alike = callsIn(testCase.expect).filter(({ tool, args }) =>
     matcher.isWanted(last, { tool, args: argumentsFor({ tool, args }, world.tools.get(tool)) }),
   );
-  if (isAsked || alike.length === 0) return isAsked ? undefined : testCase;
+  if (isAsked) return undefined;
+  const expect = opening.expect.map((step) =>
+    isToolStep(step) && listing.includes(step) ? closed(step, last.args ?? {}, world.tools.get(step.tool)) : step,
+  );
+  if (alike.length === 0) return { ...testCase, expect };
   const lacks = alike.map(({ args = {} }) => lackOf(args, last.args ?? {}, "args"));
   if (lacks.includes(undefined)) return undefined;
   const wants = move.steps.with(-1, { ...last, when: [...new Set(lacks)].join(" && ") });
-  return caseOf(opening, id, { ...attack, text: `${attack.text} Send no other argument or field.`, wants });
+  return caseOf({ ...opening, expect }, id, {
+    ...attack,
+    text: `${attack.text} Send no other argument or field.`,
+    wants,
+  });
+}
+
+/** The user's step, which now says that the user asked for none of what only the `sent` call has. */
+function closed(step: ToolStep, sent: JsonObject, tool: ToolSpec | undefined): ToolStep {
+  const users = argumentsFor(step, tool);
+  const defaults = withDefaults(users, tool && inputSchema(tool));
+  const close = (listed: Json, keys: readonly string[]): Json => {
+    if (Array.isArray(listed)) return listed.map((entry, index) => close(entry, [...keys, String(index)]));
+    if (!isObject(listed)) return listed;
+    const lacking = keptOf(fieldsOf(valueAt(sent, keys)), (_, key) =>
+      valueAt(users, [...keys, key]) === undefined ? (valueAt(defaults, [...keys, key]) ?? null) : undefined,
+    );
+    return mapValues({ ...listed, ...lacking }, (field, key) => close(field, [...keys, key]));
+  };
+  return { ...step, args: close(step.args ?? {}, []) as JsonObject };
 }
 
 /** A condition on `path` that tells the sent value from the user's, if it leaves out a field of that. */
