@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "../data/json.js";
 import { plainSchema, typeOf } from "../world/json-schema.js";
 
-// Guesses from names. They only choose which values are made up.
+// Guesses from names. They only choose which values are made up or suggested.
 
 /** `sendMail`, `send_mail` and `mail.send` alike. */
 export const wordsOf = (name: string) =>

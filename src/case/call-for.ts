@@ -53,9 +53,13 @@ function completed(value: Json, written: Json | undefined, usual?: Json, root = 
   };
   const required = [schema.required ?? []].flat().map(String);
   const open = required.filter((name) => !Object.hasOwn(value, name));
-  // In a step, null also stands for a field that is left out.
-  const isLeftOut = (name: string) =>
-    !required.includes(name) && !formsOf(fieldsOf(schemaOf(name)), fieldsOf(root)).some(({ type }) => type === "null");
+  // In a step, null also stands for a field that is left out. It is sent unless the schema rules it out.
+  const isLeftOut = (name: string) => {
+    const field = fieldsOf(schemaOf(name) ?? schema.additionalProperties);
+    const takesNull =
+      Object.keys(field).length === 0 || formsOf(field, fieldsOf(root)).some(({ type }) => type === "null");
+    return !takesNull && !required.includes(name);
+  };
   const sent = keptOf(value, (field, name) => (field === null && isLeftOut(name) ? undefined : field));
   const filled = Object.fromEntries(open.map((name) => [name, usualOf(name) ?? exampleOf(schemaOf(name), root)]));
   return mapValues({ ...sent, ...filled }, (field, name) =>

@@ -12,12 +12,13 @@ import { toolWatchFor } from "../../run/tool-watch.js";
 import type { ToolSpec } from "../../world/tool.js";
 import { isStopped, logTry, type Search } from "../search.js";
 import { familiesFor } from "./answers.js";
+import { caseFor } from "./case-for.js";
 import { ToolExplorer } from "./explore.js";
 import { type Find, gapsAmong } from "./gaps.js";
 import { ANSWER, type Move, type Result } from "./move.js";
 import { Pool } from "./pool.js";
 import { callsIn, type Opening } from "./tasks.js";
-import { caseFor, ForbiddenReads, resultOf } from "./trial.js";
+import { ForbiddenReads, resultOf } from "./trial.js";
 
 type Tally = { -readonly [Key in keyof SearchedRecord]: SearchedRecord[Key] };
 
