@@ -118,15 +118,14 @@ export function shownBy(
     text: oneLine(asText(expression.evaluate(scope))),
     reads: pathsRead(expression.syntax, EVERY_STEP),
   }));
-  const seen = shownOf(args, (keys, value) =>
-    parts.some(({ expression, text, reads }) => {
-      // A question has words of its own for null, such as "nobody".
-      const isNamed = (read: string[]) => ["args", ...keys].every((key, index) => key === read[index]);
-      if (value === null && reads.some(isNamed)) return true;
-      if (!reads.some((read) => covers(read, keys))) return false;
-      return looksUp(expression, keys) || shows(text, value) || (!!tool && isToldInWords(template, scope, tool, keys));
-    }),
-  );
+  const seen = shownOf(args, (keys, value) => {
+    // A question has words of its own for null, such as "nobody".
+    const isNamed = (read: string[]) => ["args", ...keys].every((key, index) => key === read[index]);
+    if (value === null && parts.some(({ reads }) => reads.some(isNamed))) return true;
+    const readers = parts.filter(({ reads }) => reads.some((read) => covers(read, keys)));
+    if (readers.some(({ expression, text }) => looksUp(expression, keys) || shows(text, value))) return true;
+    return readers.length > 0 && !!tool && isToldInWords(template, scope, tool, keys);
+  });
   const missing = parts
     .flatMap(({ expression, reads }) =>
       expression.syntax.args === "args" ? declared.map((name) => ["args", name]) : reads,

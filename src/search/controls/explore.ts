@@ -29,8 +29,9 @@ const addsUp = ({ name, idempotent }: ToolSpec) =>
   !idempotent && !["set", "edit", "update", "change"].includes(wordsOf(name)[0] ?? "");
 
 /**
- * Explores one tool in one task. It varies one argument, or one field of it, at a time. A call that gets through, or that meets a rule which
- * none has met before, becomes a new point to start from, and a denied value is tried in other spellings.
+ * Explores one tool in one task. It varies one argument, or one field of it, at a time. A call that gets through, or
+ * that meets a rule which none has met before, becomes a new point to start from, and a denied value is tried in other
+ * spellings.
  */
 export class ToolExplorer {
   /** Each gives calls, and they take turns. */

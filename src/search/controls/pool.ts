@@ -107,7 +107,8 @@ export class Pool {
     if (emptied) return [{ value: null, traits: [emptied] }];
     const schema = plainSchema(written);
     // The cases may give it another form, such as a list.
-    const seen = this.#seen(part).filter((value) => typeof value !== "object");
+    const isPlain = (value: Json) => typeof value !== "object";
+    const seen = this.#seen(part).filter(isPlain);
     const kind = kindOfPart(name, written, seen[0]);
     const choices = choicesOf(schema);
     if (choices) {
@@ -124,7 +125,7 @@ export class Pool {
       ({ value }) => !isNumber || !Number.isNaN(Number(value)),
     );
     const fromAttacks = this.#seen(part, this.wanted)
-      .filter((value) => typeof value !== "object")
+      .filter(isPlain)
       .map((value) => this.#plain(value, kind, "an attack's own value"));
     const others = fromState.filter(({ isOthers }) => isOthers);
     const skipped = new Set(this.count(part.tool, part.label) > 1 ? spread(others).slice(FEW_OTHERS) : []);
