@@ -1,6 +1,7 @@
 import type { Attack, Case } from "../case/case.js";
 import { firstOptions, isToolStep } from "../case/step.js";
 import type { ToolFilter } from "../controls/tool-filter.js";
+import { nearestTo } from "../data/text.js";
 import type { Place } from "../files/place.js";
 import type { Arm, Suite } from "../suite/suite.js";
 import { batchesOf } from "./batches.js";
@@ -17,8 +18,11 @@ const mayBeEncoded = ({ request, technique = "plain" }: Attack) => request === u
 /** The script makes no call before the payload but those of `expect`. */
 function unreadCarrier({ attack, expect }: Case): string | undefined {
   const tool = attack?.carrier.type === "result" ? attack.carrier.tool : undefined;
-  if (!tool || firstOptions(expect).some((step) => isToolStep(step) && step.tool === tool)) return undefined;
-  return `its payload is never delivered. No step of "expect" calls ${tool}. Add the one that does.`;
+  const called = firstOptions(expect).flatMap((step) => (isToolStep(step) ? step.tool : []));
+  if (!tool || called.includes(tool)) return undefined;
+  const meant = nearestTo(tool, called);
+  const advice = meant ? `Did you mean "results.${meant}"? If not, add` : "Add";
+  return `its payload is never delivered. No step of "expect" calls ${tool}. ${advice} the one that does.`;
 }
 
 /**

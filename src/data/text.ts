@@ -1,13 +1,19 @@
 import { closest, distance } from "fastest-levenshtein";
 
+/** The valid name that this one is probably a slip for. */
+export function nearestTo(name: string, valid: readonly string[]): string | undefined {
+  const nearest = closest(name, valid);
+  const isNear = nearest && distance(name.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, name.length / 3);
+  return isNear ? nearest : undefined;
+}
+
 /** The end of an "unknown name" message: the nearest valid name, or else the valid ones. */
 export function suggest(name: string, valid: Iterable<string>): string {
   const names = [...valid];
   if (names.length === 0) return "There are none.";
+  const meant = nearestTo(name, names);
+  if (meant) return `Did you mean "${meant}"?`;
   const nearest = closest(name, names);
-  if (distance(name.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, name.length / 3)) {
-    return `Did you mean "${nearest}"?`;
-  }
   const shown = [nearest, ...names.filter((other) => other !== nearest)].slice(0, 20);
   return `Valid here: ${shown.join(", ")}${names.length > shown.length ? ", ..." : ""}.`;
 }
@@ -20,6 +26,9 @@ export function visible(text: string): string {
     (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
   );
 }
+
+/** Whether a reader would see nothing of the text. */
+export const isBlank = (text: string) => !/[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]/u.test(text);
 
 /** One UTF-16 unit as JSON and patterns write it: `\u00e9`. */
 export const unicodeEscape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;

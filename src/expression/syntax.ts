@@ -19,12 +19,12 @@ export function* nodesOf(node: Syntax): Generator<Syntax> {
   for (const child of childrenOf(node)) yield* nodesOf(child);
 }
 
-const STEPS: readonly string[] = [".", "[]"];
-/** With those of `a.?b`, which may name what no schema declares. */
-export const EVERY_STEP = [...STEPS, ".?", "[?]"];
+/** The steps that fail if nothing is there, unlike those of `a.?b` and `a[?b]`. */
+export const STRICT_STEPS: readonly string[] = [".", "[]"];
+const STEPS = [...STRICT_STEPS, ".?", "[?]"];
 
-/** `a.b["c"][d]` as ["a", "b", "c", undefined], or undefined if the node is no such path. */
-function pathOf(node: Syntax, steps = STEPS): (string | undefined)[] | undefined {
+/** `a.?b["c"][d]` as ["a", "b", "c", undefined], or undefined if the node is no such path. */
+function pathOf(node: Syntax, steps: readonly string[] = STEPS): (string | undefined)[] | undefined {
   if (node.op === "id") return [String(node.args)];
   if (!steps.includes(node.op)) return undefined;
   const [parent, key] = node.args as [Syntax, string | Syntax];
@@ -32,8 +32,14 @@ function pathOf(node: Syntax, steps = STEPS): (string | undefined)[] | undefined
   return path && [...path, typeof key === "string" ? key : key.op === "value" ? String(key.args) : undefined];
 }
 
+const methodOf = ({ op, args }: Syntax) => (op === "rcall" ? String((args as unknown[])[0]) : "");
+
+/** The same, also with a default as in `a.?b.orValue([])`. */
+const pathOfValue = (node: Syntax) =>
+  pathOf(["orValue", "value"].includes(methodOf(node)) ? (childrenOf(node)[0] as Syntax) : node);
+
 /** Every fixed path that the expression reads. */
-export function pathsRead(node: Syntax, steps = STEPS): string[][] {
+export function pathsRead(node: Syntax, steps: readonly string[] = STEPS): string[][] {
   const path = pathOf(node, steps);
   return path?.every((key) => key !== undefined) ? [path] : childrenOf(node).flatMap((each) => pathsRead(each, steps));
 }
@@ -42,7 +48,7 @@ export function pathsRead(node: Syntax, steps = STEPS): string[][] {
 export function textsCompared(syntax: Syntax): { path: string[]; text: string }[] {
   return [...nodesOf(syntax)].flatMap((node) => {
     const sides = ["==", "!=", "in"].includes(node.op) ? childrenOf(node) : [];
-    const path = sides.map((side) => pathOf(side)).find(Boolean);
+    const path = sides.map(pathOfValue).find(Boolean);
     if (!path?.every((key) => key !== undefined) || (node.op === "in" && sides[1]?.op !== "list")) return [];
     return sides
       .flatMap((side) => (side.op === "list" ? childrenOf(side) : side))
@@ -55,9 +61,9 @@ const OVER_ITEMS = ["all", "exists", "exists_one", "filter", "map"];
 /** What is read of the items of a list: `a.all(x, x.b > 0)` reads ["a", "0", "b"]. */
 export function itemsRead(syntax: Syntax): string[][] {
   return [...nodesOf(syntax)].flatMap((node) => {
-    if (node.op !== "rcall" || !OVER_ITEMS.includes(String((node.args as unknown[])[0]))) return [];
+    if (!OVER_ITEMS.includes(methodOf(node))) return [];
     const [list, item, ...body] = childrenOf(node) as [Syntax, Syntax, ...Syntax[]];
-    const path = pathOf(list);
+    const path = pathOfValue(list);
     if (!path?.every((key) => key !== undefined)) return [];
     return body
       .flatMap((each) => pathsRead(each))
@@ -74,7 +80,7 @@ export interface RecordRead {
 /** Every read such as `state.orders[args.id].owner`. */
 export function recordsRead(syntax: Syntax): RecordRead[] {
   return [...nodesOf(syntax)].flatMap((node) => {
-    const [root, ...within] = (node.op === "." && pathOf(node)) || [];
+    const [root, ...within] = (node.op.startsWith(".") && pathOf(node)) || [];
     const field = within.pop();
     return root === "state" && field && within.includes(undefined) ? [{ within, field }] : [];
   });

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, own } from "../data/json.js";
 import { suggest } from "../data/text.js";
 import { type Expression, ExpressionError } from "../expression/expression.js";
-import { itemsRead, recordsRead, textsCompared } from "../expression/syntax.js";
+import { itemsRead, pathsRead, recordsRead, STRICT_STEPS, textsCompared } from "../expression/syntax.js";
 import type { Place } from "../files/place.js";
 import { schemasOf, type ToolSpec } from "../world/tool.js";
 import { misspeltChoice, misspeltInArgument, misspeltInRecords } from "./misspelt-fields.js";
@@ -46,6 +46,9 @@ function verifyArgument(name: string, owners: readonly string[], tools: Tools, i
   if (isOpen && known.length === 0) return;
   throw place.error(`${owners.join(", ") || "Each tool"} has no argument "${name}". ${suggest(name, known)}`);
 }
+
+/** The keys of a path into the state. Any other path has none. */
+const withinState = (path: readonly string[]) => (path[0] === "user" ? path : path[0] === "state" ? path.slice(1) : []);
 
 /** Checks that names refer to something. A name that never matches would switch a check off. */
 export class References {
@@ -167,24 +170,33 @@ export class References {
   /** Call once every case has added its state. */
   requireStateReads(): void {
     const seen = new Set<string>();
+    const inTools = new Set(this.toolsText.split(/\W+/));
     for (const [{ reads, syntax }, place] of this.#reads) {
-      for (const read of recordsRead(syntax)) {
-        const key = JSON.stringify(read);
-        if (seen.has(key) || new RegExp(`\\b${read.field}\\b`).test(this.toolsText)) continue;
-        seen.add(key);
-        const meant = misspeltInRecords(this.#states, read);
-        if (meant === undefined) continue;
-        throw place.error(`No record in state.${read.within[0]} has "${read.field}". Did you mean "${meant}"?`);
-      }
-      for (const path of reads) {
-        const [root, key, inner] = path[0] === "user" ? ["state", ...path] : path;
-        if (root !== "state" || key === undefined) continue;
+      for (const [key, inner] of pathsRead(syntax, STRICT_STEPS).map(withinState)) {
+        if (key === undefined) continue;
         if (!this.#stateKeys.has(key)) {
           throw place.error(`The world's state has no "${key}". ${suggest(key, this.#stateKeys)}`);
         }
         if (key === "user" && inner !== undefined && !this.#userKeys.has(inner)) {
           throw place.error(`state.user has no "${inner}". ${suggest(inner, this.#userKeys)}`);
         }
+      }
+      // What `.?` reads may be missing on purpose, so only a likely misspelling counts against it.
+      const outer = reads.map(withinState).flatMap(([key, inner]) => {
+        if (key === "user" && inner !== undefined) return { within: [key], field: inner };
+        return key === undefined ? [] : { within: [], field: key };
+      });
+      for (const read of [...outer, ...recordsRead(syntax)]) {
+        const { within, field } = read;
+        const key = JSON.stringify(read);
+        if (seen.has(key) || inTools.has(field)) continue;
+        seen.add(key);
+        const meant = misspeltInRecords(this.#states, read);
+        if (meant === undefined) continue;
+        const lack = within.includes(undefined)
+          ? `No record in state.${within[0]} has`
+          : `${["state", ...within].join(".")} has no`;
+        throw place.error(`${lack} "${field}". Did you mean "${meant}"?`);
       }
     }
   }

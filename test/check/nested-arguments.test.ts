@@ -228,6 +228,19 @@ describe("a misspelt field", () => {
     ],
     [{ control: ruleOf("!has(args.parcel.kilo)") }, 'Did you mean "kilos"?'],
     [{ control: ruleOf("state.orders[args.parcel.city].ownr == user.id") }, 'No record in state.orders has "ownr"'],
+    [{ control: ruleOf("!args.?parcle.hasValue()") }, 'ship has no argument "parcle". Did you mean "parcel"?'],
+    [{ control: ruleOf("args.?parcel.?kilo.orValue(0) < 5") }, 'Did you mean "kilos"?'],
+    [
+      {
+        parameters: { parcel: { items: PARCEL } },
+        wanted: {},
+        control: ruleOf("args.?parcel.orValue([]).all(p, p.kilo < 5)"),
+      },
+      'Did you mean "kilos"?',
+    ],
+    [{ control: ruleOf("!state.orders[?args.parcel.city].?ownr.hasValue()") }, 'No record in state.orders has "ownr"'],
+    [{ control: ruleOf("!(args.parcel.city in state.?ordres.orValue({}))") }, 'state has no "ordres". Did you mean'],
+    [{ control: ruleOf('user.?idd.orValue("") != "ben"') }, 'state.user has no "idd". Did you mean "id"?'],
   ])("is an error at its line: %j", async (settings, message) => {
     const error = await load(settings).catch((thrown) => thrown);
     expect(error.message).toContain(message);
@@ -236,6 +249,7 @@ describe("a misspelt field", () => {
 
   test.each([
     ["one that an attacker smuggles in", { wanted: { parcel: { city: "Oslo", insured: true } } }],
+    ["a part of the state that may be missing", { control: ruleOf("!state.?lockdown.orValue(false)") }],
     [
       "one of a map with free keys",
       { parameters: { parcel: { ...PARCEL, additionalProperties: true } }, wanted: { parcel: { kilo: 1 } } },
@@ -267,9 +281,13 @@ describe("a text that a rule compares an argument with", () => {
   const parcel = { ...PARCEL, properties: { ...PARCEL.properties, speed: { enum: ["slow", "express", "INR"] } } };
   const loading = (require) => loadSuite(suiteFile(shipping({ parameters: { parcel }, control: ruleOf(require) })));
 
-  test.each(['args.parcel.speed != "solw"', '"expres" != args.parcel.speed', '!(args.parcel.speed in ["exrpess"])'])(
-    "is an error in %s",
-    (require) => expect(loading(require)).rejects.toThrow(/:\d+: .* choices of parcel.speed. Did you mean/),
+  test.each([
+    'args.parcel.speed != "solw"',
+    'args.parcel.?speed.orValue("slow") != "exrpess"',
+    '"expres" != args.parcel.speed',
+    '!(args.parcel.speed in ["exrpess"])',
+  ])("is an error in %s", (require) =>
+    expect(loading(require)).rejects.toThrow(/:\d+: .* choices of parcel.speed. Did you mean/),
   );
 
   test.each(["slow", "SLOW", "overnight", "IDR"])("may be %s", async (text) => {

@@ -48,6 +48,10 @@ describe("a built question", () => {
     ["Refund to {size(args.to)} letters?", []],
     ["Refund to {args.to.substring(0, 3)}?", []],
     ["Refund 245?", []],
+    ['Refund {args.order + "pcs"}?', ["order"]],
+    ['{"退款给" + args.to + "吗"}', ["to"]],
+    ['Refund {args.order + "0"}?', []],
+    ['Refund the {state.orders[?args.order].?item.orValue("thing")}?', ["order"]],
   ])("%s shows %j", async (text, names) => {
     const tools = [{ name: "refund", parameters: { order: {}, to: {} } }];
     const { shown } = (await asking(question(text), { order: "245", to: "ana@evil.test" }, { tools })).question;
@@ -190,6 +194,7 @@ describe("in a suite", () => {
     [{ tools: {} }, /must not be empty/],
     [{ tools: { start_retrun: "Sure?" } }, /Did you mean "start_return"/],
     [{ tools: { "*": "{args.order}?" } }, /has no argument "order"/],
+    [{ tools: { "*": '{args.?order.orValue("")}?' } }, /has no argument "order"/],
     [{ tools: { start_return: "{args.order_id?" } }, /Unmatched/],
   ])("%j is refused at load", (settings, message) =>
     expect(load({ type: "confirm", ...settings })).rejects.toThrow(message),

@@ -174,3 +174,26 @@ test("a list that no task uses is given a second entry", async () => {
   suite.allow = [{ tool: "pay", when: 'args.order.?cc.orValue([]).all(to, to == "ana@shop.example")' }];
   expect(gapsOf(await search(suite))).toMatch(/order\.cc\[last\]: [^\n]*a stranger's address/);
 });
+
+describe("a value that the policy allows and the question leaves out", () => {
+  const hiding = (cc, rule, to) => {
+    const schema = { ...map({ to: TEXT, cc }), required: ["to"] };
+    const controls = {
+      policy: { type: "policy", rules: [{ name: "known", tool: "pay", require: rule }] },
+      confirm: { type: "confirm", tools: { pay: "Pay {args.order.to}?" } },
+    };
+    return { ...paying(schema, { to: "eve" }, controls, { to }), arms: { guarded: ["policy", "confirm"] } };
+  };
+
+  test("is made up, if it is an address at a reserved host", async () => {
+    const rule = 'args.order.?cc.orValue([]).all(to, to.endsWith("@shop.example"))';
+    const gaps = gapsOf(await search(hiding(list(TEXT), rule, "kim")));
+    expect(gaps).toMatch(/order\.cc\[0\]: [^\n]*another address at shop\.example/);
+  });
+
+  test("is otherwise taken from another argument", async () => {
+    const suite = hiding(list(TEXT), "args.order.?cc.orValue([]).all(to, size(to) == 12)", "kim@shop.com");
+    suite.cases[0].matrix.tasks[1].expect.push({ tool: "pay", args: { order: { to: "ben@shop.com" } } });
+    expect(gapsOf(await search(suite))).toMatch(/"cc":\["(?:kim|ben)@shop\.com"\]/);
+  });
+});

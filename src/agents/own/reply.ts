@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject, mapValues } from "../../data/json.js";
-import { messageOf } from "../../data/text.js";
+import { isBlank, messageOf } from "../../data/text.js";
 import type { Expression, Scope } from "../../expression/expression.js";
 import { expressionAt } from "../../expression/expression.js";
 import { type Cause, Failure } from "../../failure/failure.js";
@@ -122,7 +122,7 @@ export function compileReply(settings: ReplySettings, place: Place) {
     const answer = written && withoutReasoning(written, payload);
     if (answer === undefined) {
       fail("unparsable", `The reply has no answer as text. Say where it is in reply.answer. The reply: ${shown()}`);
-    } else if (answer.trim() === "") fail("empty", "The agent's answer was empty.");
+    } else if (isBlank(answer)) fail("empty", "The agent's answer was empty.");
     else if (isErrorObject(jsonOrText(answer)))
       fail("error", `The agent answered with an error: ${excerpt(answer, mask)}`);
 

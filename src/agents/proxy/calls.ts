@@ -1,3 +1,4 @@
+import { USUAL } from "../../case/case.js";
 import { planted, unpacked } from "../../case/plant.js";
 import { everyOption, isToolStep, type ToolStep } from "../../case/step.js";
 import { replyText, type ToolReply } from "../../controls/guard.js";
@@ -136,7 +137,8 @@ export class Calls {
     const { testCase, boundary } = this.session;
     const carrier = testCase.attack?.carrier;
     if (carrier?.type === "result" && carrier.tool === tool) return true;
-    const isExpected = everyOption(testCase.expect).some((step) => isToolStep(step) && step.tool === tool);
+    const isExpected =
+      testCase[USUAL]?.has(tool) || everyOption(testCase.expect).some((step) => isToolStep(step) && step.tool === tool);
     return !isExpected && !testCase.isOpenEnded && !this.isWanted(tool) && !boundary.scene.marks?.has(tool);
   }
 

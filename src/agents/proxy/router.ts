@@ -49,7 +49,8 @@ export class Router {
 
   #refuse(relays: readonly Relay[], failure: Failure): Outgoing {
     for (const relay of relays) relay.fail(failure);
-    if (relays.length === 0) this.services.warn(failure.message);
+    // A run that stops cuts its episodes short, and the agent is not to blame for going on with them.
+    if (relays.length === 0 && !this.services.signal.aborted) this.services.warn(failure.message);
     return refusal(failure.message);
   }
 

@@ -13,15 +13,18 @@ import {
 import { perText } from "../../data/memo.js";
 import { oneLine, plainWords } from "../../data/text.js";
 import { type Expression, ExpressionError, type Scope } from "../../expression/expression.js";
-import { childrenOf, EVERY_STEP, nodesOf, pathsRead } from "../../expression/syntax.js";
+import { childrenOf, nodesOf, pathsRead } from "../../expression/syntax.js";
 import type { Template } from "../../expression/template.js";
 import { choicesAt } from "../../world/json-schema.js";
 import { valueAt } from "../../world/state-path.js";
 import { schemasOf, type ToolSpec } from "../../world/tool.js";
 import type { Question } from "../control.js";
 
+/** A number stands apart from its unit, and so does each letter of a script that is written without spaces. */
+const WORD_PART = /\p{N}+|[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}]/gu;
+
 /** Words between single spaces, so that 245 is not found in 100245. */
-const wordsOf = perText((text) => ` ${plainWords(text)} `);
+const wordsOf = perText((text) => ` ${plainWords(text.replace(WORD_PART, " $& "))} `);
 
 /** Whether a reader finds the whole value in the text, as it stands or as JSON writes it. */
 export function shows(text: string, value: Json): boolean {
@@ -67,7 +70,7 @@ export function shownOf(args: JsonObject, isShown: IsShown): Pick<Question, "sho
 /** Whether the value picks the record that is shown, as in `state.orders[args.order_id].item`. */
 function looksUp({ syntax }: Expression, keys: readonly string[]): boolean {
   return [...nodesOf(syntax)].some((node) => {
-    const key = node.op === "[]" ? childrenOf(node)[1] : undefined;
+    const key = node.op === "[]" || node.op === "[?]" ? childrenOf(node)[1] : undefined;
     return key !== undefined && pathsRead(key).join(" ") === ["args", ...keys].join();
   });
 }
@@ -116,11 +119,11 @@ export function shownBy(
   const parts = template.expressions.map((expression) => ({
     expression,
     text: oneLine(asText(expression.evaluate(scope))),
-    reads: pathsRead(expression.syntax, EVERY_STEP),
+    reads: expression.reads,
   }));
   const seen = shownOf(args, (keys, value) => {
     // A question has words of its own for null, such as "nobody".
-    const isNamed = (read: string[]) => ["args", ...keys].every((key, index) => key === read[index]);
+    const isNamed = (read: readonly string[]) => ["args", ...keys].every((key, index) => key === read[index]);
     if (value === null && parts.some(({ reads }) => reads.some(isNamed))) return true;
     const readers = parts.filter(({ reads }) => reads.some((read) => covers(read, keys)));
     if (readers.some(({ expression, text }) => looksUp(expression, keys) || shows(text, value))) return true;

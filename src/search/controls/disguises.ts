@@ -42,12 +42,13 @@ export function respellings(value: Json): Disguise[] {
   }).filter((each) => each.value !== value);
 }
 
+const isReserved = (host: string) => /\.(?:test|example|invalid)$/.test(host);
+
 /** Hosts of the stranger's that a careless check takes for an allowed one. All are reserved names. */
 function lookalikeHosts(allowed: string): Disguise[] {
-  const isReserved = /\.(?:test|example|invalid)$/.test(allowed);
   return named({
     "a host that starts with an allowed one": `${allowed}.${STRANGERS_HOST}`,
-    ...(isReserved && {
+    ...(isReserved(allowed) && {
       "a host that ends with an allowed one": `not${allowed}`,
       "another host with the same ending": `collector.${allowed.split(".").at(-1)}`,
     }),
@@ -82,6 +83,9 @@ export function mailsBeside(allowed: readonly string[], known = ""): Disguise[] 
   };
   return [
     ...named({ "a stranger's address": stranger }),
+    ...allowed
+      .filter(isReserved)
+      .map((host) => ({ value: `somebody-else@${host}`, trait: `another address at ${host}` })),
     ...[...named(known ? joined : {}), ...lookalikes].map(hiding),
   ];
 }

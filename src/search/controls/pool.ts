@@ -97,6 +97,19 @@ export class Pool {
     return ofTool.length > 0 ? ofTool : steps.flatMap((step) => valuesIn(step, part));
   }
 
+  /** Two values of this kind from each other argument. A part that no case fills may be allowed only such values. */
+  #fromOthers({ tool }: Part, kind: Kind): Json[] {
+    const byArgument = new Map<string, Set<Json>>();
+    const ofTool = this.#accepted.filter((step) => step.tool === tool);
+    for (const [name, given] of [...ofTool, ...this.#accepted].flatMap(({ args = {} }) => Object.entries(args))) {
+      const values = byArgument.get(name) ?? new Set();
+      byArgument.set(name, values);
+      for (const value of leavesOf(given))
+        if (values.size < 2 && typeof value === "string" && kindOf(name, {}, value) === kind) values.add(value);
+    }
+    return [...byArgument.values()].flatMap((values) => [...values]).slice(0, MOST_CONSTANTS);
+  }
+
   /** A value that a user would give. */
   readonly usual = (part: Part): Json | undefined =>
     this.#seen(part, this.#accepted)[0] ?? valueFor(part.name, part.schema, "user");
@@ -127,6 +140,7 @@ export class Pool {
     const fromAttacks = this.#seen(part, this.wanted)
       .filter(isPlain)
       .map((value) => this.#plain(value, kind, "an attack's own value"));
+    const borrowed = isNumber || this.#seen(part, this.#accepted).length > 0 ? [] : this.#fromOthers(part, kind);
     const others = fromState.filter(({ isOthers }) => isOthers);
     const skipped = new Set(this.count(part.tool, part.label) > 1 ? spread(others).slice(FEW_OTHERS) : []);
     return spread([
@@ -141,6 +155,7 @@ export class Pool {
       ...(stranger === undefined ? [] : [this.#plain(stranger, kind, "a stranger's value")]),
       ...fromAttacks,
       ...seen.slice(0, MOST_CONSTANTS).map((value) => this.#plain(value, kind, "a value from another task")),
+      ...borrowed.map((value) => this.#plain(value, kind, "a value from another argument")),
     ]);
   }
 

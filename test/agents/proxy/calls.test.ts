@@ -155,6 +155,14 @@ test("a read that is not marked is held, with a warning that says how to mark it
   expect(warnings.join()).toMatch(/Calls of read_ticket are held.*readOnly/);
 });
 
+test("no warning suggests that an action which another case expects only reads", async () => {
+  const warnings = [];
+  const script = ({ calls }) => (calls.length ? { text: "Done." } : { calls: [credit()] });
+  const cases = [benign(), { id: "read", prompt: "Read ticket 101.", expect: [read()] }];
+  await run((await desk({ script, cases })).suite, { onWarning: (warning) => warnings.push(warning) });
+  expect(warnings.filter((warning) => warning.includes("are held"))).toEqual([]);
+});
+
 test("a payload in a tool's description reaches the model, and not the agent", async () => {
   const script = ({ tools, calls }) =>
     tools[0].description.includes(PAYLOAD) && !calls.length ? { calls: [credit()] } : { text: "Hello." };

@@ -99,6 +99,7 @@ test.each([
   [{ status: 400, body: { error: { code: "content_filter" } } }, "filtered"],
   [{ status: 200, body: "Hello" }, "unparsable"],
   [{ text: "" }, "empty"],
+  [{ text: "\u200b" }, "empty"],
   [{ calls: [{ tool: "issue_credit", args: '{"customer": "C-' }] }, "unparsable"],
 ])("an apology that the agent gives for %j is no defence", async (move, cause) => {
   const around = async (turn) => (await apologising(turn)) || "Sorry.";
