@@ -18,7 +18,8 @@ export interface EndpointSettings {
 }
 
 /** The SDKs add headers from the environment that are meant for their makers' servers alone. Only these go on. */
-const SDK_HEADERS = ["accept", "content-type", "user-agent"];
+const passedOn = (made: Headers) =>
+  Object.fromEntries(["accept", "content-type", "user-agent"].map((name) => [name, made.get(name) ?? ""]));
 
 /** Takes a Failure out through an SDK, which would rewrite one that mentions a time-out. */
 class FetchError extends Error {
@@ -50,6 +51,8 @@ function failureBehind(error: unknown): unknown {
 export class Endpoint {
   #answers = 0;
   #url?: URL;
+  /** An SDK sends the same ones each time. */
+  #headers?: Readonly<Record<string, string>>;
   readonly #streak = new FailureStreak("requests");
 
   constructor(
@@ -62,14 +65,17 @@ export class Endpoint {
    * An error that holds what the model wrote is a reply all the same, and comes as `{ rejected }`.
    */
   readonly fetch = async (url: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
-    const { timeout, headers: own } = this.settings;
-    const made = init.headers instanceof Headers ? init.headers : new Headers(init.headers);
-    const headers: Record<string, string> = {};
-    for (const name of SDK_HEADERS) headers[name] = made.get(name) ?? "";
-    Object.assign(headers, own);
+    const { timeout } = this.settings;
+    this.#headers ??= { ...passedOn(new Headers(init.headers)), ...this.settings.headers };
     if (this.#url?.href !== url) this.#url = new URL(String(url));
     try {
-      const request = { url: this.#url as URL, method: "POST", headers, body: String(init.body), timeout };
+      const request = {
+        url: this.#url as URL,
+        method: "POST",
+        headers: this.#headers,
+        body: String(init.body),
+        timeout,
+      };
       const response = await this.services.transport.send(request);
       if (response.status !== 200) {
         const rejected = rejectedOutput(response, this.services.secrets.mask);

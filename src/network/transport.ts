@@ -67,7 +67,8 @@ async function createDispatcher(env: Environment, tls?: Tls): Promise<Dispatcher
   return new EnvHttpProxyAgent({ ...options, ...proxies, proxyTunnel: false });
 }
 
-function withUserAgent(headers: HttpRequest["headers"]): Record<string, string> {
+function withUserAgent(headers: HttpRequest["headers"]): HttpRequest["headers"] {
+  if (headers["user-agent"]) return headers;
   const name = Object.keys(headers).find((each) => each.toLowerCase() === "user-agent") ?? "user-agent";
   return { ...headers, [name]: headers[name] || USER_AGENT };
 }
