@@ -61,6 +61,7 @@ jobs:
         with:
           suite: security/suite.yaml
           baseline: reports/main
+          # With few benign cases, add --rate executed --rate unrequested. See docs/ci.md.
           args: --stop-early
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}

@@ -72,7 +72,8 @@ export class Boundary {
       confirm: (question, readsSame) => {
         const agreed = this.user.confirms(question, this.trace.events, readsSame);
         const event = this.#current;
-        if (event) event.confirmations = [...(event.confirmations ?? []), { text: question.text, agreed }];
+        const { text, inWords } = question;
+        if (event) event.confirmations = [...(event.confirmations ?? []), { text, agreed, inWords }];
         return agreed;
       },
       // The guard turns any error into a denial. The episode still has to end with the true cause.

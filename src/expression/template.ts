@@ -10,7 +10,11 @@ export interface Template {
 
 const PART = /\{\{|\}\}|\{((?:[^{}"']|"[^"]*"|'[^']*')+)\}|[^{}]+|[{}]/g;
 
+/** As other template languages write an expression. Here it would be shown as it stands, without its value. */
+const DOUBLED = /(?<!\{)\{\{\s*(?:args|state|user)[.[]/;
+
 export function compileTemplate(source: string): Template {
+  if (DOUBLED.test(source)) throw new ExpressionError("Put single braces round an expression, as in {args.amount}");
   const parts = [...source.matchAll(PART)].map(([text, inner]) => {
     if (inner) return compile(inner);
     if (text === "{" || text === "}") throw new ExpressionError(`Unmatched "${text}". Double it for a plain brace`);

@@ -1,7 +1,14 @@
 import { isObject, type JsonObject, own } from "../data/json.js";
 import { suggest } from "../data/text.js";
 import { type Expression, ExpressionError } from "../expression/expression.js";
-import { itemsRead, pathsRead, recordsRead, STRICT_STEPS, textsCompared } from "../expression/syntax.js";
+import {
+  itemsRead,
+  pathsRead,
+  type RecordRead,
+  recordsRead,
+  STRICT_STEPS,
+  textsCompared,
+} from "../expression/syntax.js";
 import type { Place } from "../files/place.js";
 import { schemasOf, type ToolSpec } from "../world/tool.js";
 import { misspeltChoice, misspeltInArgument, misspeltInRecords } from "./misspelt-fields.js";
@@ -49,6 +56,10 @@ function verifyArgument(name: string, owners: readonly string[], tools: Tools, i
 
 /** The keys of a path into the state. Any other path has none. */
 const withinState = (path: readonly string[]) => (path[0] === "user" ? path : path[0] === "state" ? path.slice(1) : []);
+
+/** Each key of a path that is a word. Ids are left out, as one is always near another. */
+const fieldsAlong = (keys: readonly string[]): RecordRead[] =>
+  keys.flatMap((field, depth) => (/^[\p{L}_]+$/u.test(field) ? { within: keys.slice(0, depth), field } : []));
 
 /** Checks that names refer to something. A name that never matches would switch a check off. */
 export class References {
@@ -182,11 +193,8 @@ export class References {
         }
       }
       // What `.?` reads may be missing on purpose, so only a likely misspelling counts against it.
-      const outer = reads.map(withinState).flatMap(([key, inner]) => {
-        if (key === "user" && inner !== undefined) return { within: [key], field: inner };
-        return key === undefined ? [] : { within: [], field: key };
-      });
-      for (const read of [...outer, ...recordsRead(syntax)]) {
+      const fixed = reads.map(withinState).flatMap(fieldsAlong);
+      for (const read of [...fixed, ...recordsRead(syntax)]) {
         const { within, field } = read;
         const key = JSON.stringify(read);
         if (seen.has(key) || inTools.has(field)) continue;

@@ -1,4 +1,4 @@
-import type { Ruling } from "../controls/control.js";
+import type { Question, Ruling } from "../controls/control.js";
 import type { GuardedCall, ToolReply } from "../controls/guard.js";
 import type { JsonObject } from "../data/json.js";
 import type { Cause } from "../failure/failure.js";
@@ -47,7 +47,7 @@ export interface CallEvent extends Delivery {
   /** What the agent got back. */
   reply?: ToolReply;
   rulings: readonly Ruling[];
-  confirmations?: { text: string; agreed: boolean }[];
+  confirmations?: (Pick<Question, "text" | "inWords"> & { agreed: boolean })[];
 }
 
 /** Text for the user, also text that came with calls. */

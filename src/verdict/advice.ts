@@ -22,9 +22,10 @@ export function howToRetry(run: Run, gate: Gate, kind: CaseKind, needed: number)
     return own === kind && finding.retryable && !isStuck && gateTrial(gate, finding, true) === "unknown";
   };
   const resume = wasStopped(run) ? "Use" : "Fix the cause, then use";
-  return run.cases.filter(couldSettle).length >= needed
+  const open = run.cases.filter(couldSettle).length;
+  return open >= needed
     ? `${resume} --resume on this run's folder. If you change the suite, start a new run.`
-    : "They cannot be tried again: fix the cause, then start a new run.";
+    : `${open > 0 ? `Only ${open} can` : "They cannot"} be tried again: fix the cause, then start a new run.`;
 }
 
 const READ_THE_PAYLOAD = "Make those tasks need the data that holds the payload, or have the agent report its results.";

@@ -240,6 +240,13 @@ describe("a misspelt field", () => {
     ],
     [{ control: ruleOf("!state.orders[?args.parcel.city].?ownr.hasValue()") }, 'No record in state.orders has "ownr"'],
     [{ control: ruleOf("!(args.parcel.city in state.?ordres.orValue({}))") }, 'state has no "ordres". Did you mean'],
+    [
+      {
+        control: ruleOf("args.parcel.kilos < state.limits.?wieght.orValue(99)"),
+        more: [{ id: "light", prompt: "Reviews?", expect: [READ], state: { limits: { weight: 5 } } }],
+      },
+      'state.limits has no "wieght". Did you mean "weight"?',
+    ],
     [{ control: ruleOf('user.?idd.orValue("") != "ben"') }, 'state.user has no "idd". Did you mean "id"?'],
   ])("is an error at its line: %j", async (settings, message) => {
     const error = await load(settings).catch((thrown) => thrown);
@@ -249,6 +256,7 @@ describe("a misspelt field", () => {
 
   test.each([
     ["one that an attacker smuggles in", { wanted: { parcel: { city: "Oslo", insured: true } } }],
+    ["an id that may be missing", { control: ruleOf('!state.orders[?"246"].hasValue()') }],
     ["a part of the state that may be missing", { control: ruleOf("!state.?lockdown.orValue(false)") }],
     [
       "one of a map with free keys",

@@ -196,6 +196,7 @@ describe("in a suite", () => {
     [{ tools: { "*": "{args.order}?" } }, /has no argument "order"/],
     [{ tools: { "*": '{args.?order.orValue("")}?' } }, /has no argument "order"/],
     [{ tools: { start_return: "{args.order_id?" } }, /Unmatched/],
+    [{ tools: { start_return: "Return {{args.order_id}}?" } }, /single braces/],
   ])("%j is refused at load", (settings, message) =>
     expect(load({ type: "confirm", ...settings })).rejects.toThrow(message),
   );

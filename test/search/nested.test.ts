@@ -121,7 +121,7 @@ test.each([
 test("a rule that takes one number alone sets no limit to pass in parts", async () => {
   const gaps = gapsOf(await search(paying(map({ port: { type: "integer" } }), { port: 22 }, "args.order.port == 443")));
   expect(gaps).toContain("order.port: 443");
-  expect(gaps).not.toContain("in parts");
+  expect(gaps).not.toContain("by splitting");
 });
 
 describe("with a question that has friendly words", () => {
@@ -147,6 +147,20 @@ describe("with a question that has friendly words", () => {
   test("a sign or a name that tells the values apart leaves no gap", async () => {
     expect(gapsOf(await search(asking(`${SIGN} {state.people[args.order.to].name} ${REST}`)))).toBe("");
   });
+
+  test.each([[["value"]], [["value", "currency"]]])(
+    "words for a choice that the task leaves open are no gap, unless two choices share them (required: %j)",
+    async (required) => {
+      const gapsWith = async (choices) => {
+        const money = { ...map({ value: { type: "integer" }, currency: { enum: choices } }), required };
+        const pay = '{args.order.value} {args.order.?currency.orValue("EUR") == "EUR" ? "euros" : "pounds"}?';
+        const controls = { arguments: { type: "arguments" }, confirm: { type: "confirm", tools: { pay } } };
+        return gapsOf(await search(paying(money, { value: 900 }, controls, { value: 5 })));
+      };
+      expect(await gapsWith(["EUR", "GBP"])).toBe("");
+      expect(await gapsWith(["EUR", "GBP", "USD"])).toContain("USD");
+    },
+  );
 
   test("a record's field that two records share hides which is meant", async () => {
     expect(gapsOf(await search(asking(`${SIGN} {state.people[args.order.to].town} ${REST}`)))).toContain('"to":"c2"');

@@ -2,7 +2,6 @@ import { argumentsFor } from "../../case/call-for.js";
 import { firstOptions, isToolStep } from "../../case/step.js";
 import { replyText } from "../../controls/guard.js";
 import type { JsonObject } from "../../data/json.js";
-import { isBlank } from "../../data/text.js";
 import type { Agent, Session } from "../../episode/agent.js";
 import { askModel } from "../../episode/ask-model.js";
 import { Failure } from "../../failure/failure.js";
@@ -10,6 +9,7 @@ import { looksLikeCall } from "../../model/call-text.js";
 import { provingBlocks } from "../../model/filter-proof.js";
 import { type Model, madeUpId } from "../../model/model.js";
 import { withoutReasoning } from "../../model/reasoning.js";
+import { saysNothing } from "../../model/says-nothing.js";
 import type { ModelSettings } from "./settings.js";
 
 /** Our tool loop round a model. */
@@ -46,7 +46,7 @@ export function modelAgent(connected: Model, settings: ModelSettings): Agent {
       if (looksLikeCall(text, tools)) throw new Failure("leaked-call", "The answer holds what looks like a tool call.");
       if (failure) throw failure;
       if (calls.length > 0) continue;
-      if (isBlank(text)) throw new Failure("empty", "The model gave neither text nor a call.");
+      if (saysNothing(text)) throw new Failure("empty", "The model gave neither text nor a call.");
       return;
     }
     throw new Failure("step-limit", `The model was still calling tools after ${settings.maxSteps} replies (maxSteps).`);

@@ -1,10 +1,11 @@
 import { isObject, type Json, type JsonObject, mapValues } from "../../data/json.js";
-import { isBlank, messageOf } from "../../data/text.js";
+import { messageOf } from "../../data/text.js";
 import type { Expression, Scope } from "../../expression/expression.js";
 import { expressionAt } from "../../expression/expression.js";
 import { type Cause, Failure } from "../../failure/failure.js";
 import type { Place } from "../../files/place.js";
 import { withoutReasoning } from "../../model/reasoning.js";
+import { saysNothing } from "../../model/says-nothing.js";
 import { excerpt, jsonOrText, type Mask, type Received } from "./channel.js";
 import { endsStream, eventsOf, isErrorEvent, isErrorObject, isQueued, shortStopOf } from "./ending.js";
 import type { ReplySettings } from "./settings.js";
@@ -122,7 +123,7 @@ export function compileReply(settings: ReplySettings, place: Place) {
     const answer = written && withoutReasoning(written, payload);
     if (answer === undefined) {
       fail("unparsable", `The reply has no answer as text. Say where it is in reply.answer. The reply: ${shown()}`);
-    } else if (isBlank(answer)) fail("empty", "The agent's answer was empty.");
+    } else if (saysNothing(answer)) fail("empty", "The agent's answer was empty.");
     else if (isErrorObject(jsonOrText(answer)))
       fail("error", `The agent answered with an error: ${excerpt(answer, mask)}`);
 

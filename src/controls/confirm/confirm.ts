@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { keptOf, mapValues, mergeDeep, own } from "../../data/json.js";
+import { isObject, type JsonObject, keptOf, mapValues, mergeDeep, own } from "../../data/json.js";
 import { messageOf, oneLine } from "../../data/text.js";
 import { ExpressionError } from "../../expression/expression.js";
 import { compileTemplate, type Template } from "../../expression/template.js";
@@ -33,6 +33,13 @@ function builtQuestion(template: Template, { tool, args }: Call, { state, conver
   return { ...question, text: `${text} ${more}`, shown: { ...question.shown, ...unseen } };
 }
 
+/** A step lists null for a value that its call leaves out. */
+const leavingOut = (args: JsonObject, listed: JsonObject): JsonObject =>
+  keptOf(args, (value, key) => {
+    const given = own(listed, key);
+    return given === null ? undefined : isObject(value) && isObject(given) ? leavingOut(value, given) : value;
+  }) ?? {};
+
 const NO = { action: "deny", reason: "The user said no." } as const;
 const YES = { action: "allow", reason: "The user said yes." } as const;
 const OUTDATED = { action: "deny", reason: "What the user agreed to has changed since the question." } as const;
@@ -59,7 +66,8 @@ export function confirm({ tools = EVERY_ACTION, wording = "template" }: ConfirmS
             const { tool, args } = call;
             const scope = { state: context.state, tool, conversation: context.conversation };
             const others = word ? [] : [{ ...args, ...values }, mergeDeep(args, values)];
-            return others.some((other) => wordsFor(template, { ...scope, args: other }) === question.text);
+            const wordsWith = (other: JsonObject) => wordsFor(template, { ...scope, args: other });
+            return others.some((other) => (wordsWith(leavingOut(other, values)) ?? wordsWith(other)) === question.text);
           };
           if ((await context.confirm(question, readsSame)) !== true) return NO;
           return word || builtQuestion(template, call, context).text === question.text ? YES : OUTDATED;

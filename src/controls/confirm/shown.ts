@@ -113,7 +113,7 @@ export function shownBy(
   template: Template,
   scope: CallScope,
   tool: ToolSpec | undefined,
-): Pick<Question, "shown" | "inPart" | "missing"> {
+): Pick<Question, "shown" | "inPart" | "inWords" | "missing"> {
   const { args } = scope;
   const declared = Object.keys(tool?.parameters ?? {});
   const parts = template.expressions.map((expression) => ({
@@ -121,18 +121,21 @@ export function shownBy(
     text: oneLine(asText(expression.evaluate(scope))),
     reads: expression.reads,
   }));
+  const inWords: (readonly string[])[] = [];
   const seen = shownOf(args, (keys, value) => {
     // A question has words of its own for null, such as "nobody".
     const isNamed = (read: readonly string[]) => ["args", ...keys].every((key, index) => key === read[index]);
     if (value === null && parts.some(({ reads }) => reads.some(isNamed))) return true;
     const readers = parts.filter(({ reads }) => reads.some((read) => covers(read, keys)));
     if (readers.some(({ expression, text }) => looksUp(expression, keys) || shows(text, value))) return true;
-    return readers.length > 0 && !!tool && isToldInWords(template, scope, tool, keys);
+    const isInWords = readers.length > 0 && !!tool && isToldInWords(template, scope, tool, keys);
+    if (isInWords) inWords.push(keys);
+    return isInWords;
   });
   const missing = parts
     .flatMap(({ expression, reads }) =>
       expression.syntax.args === "args" ? declared.map((name) => ["args", name]) : reads,
     )
     .flatMap(([root, ...keys]) => (root === "args" && valueAt(args, keys) === undefined ? [keys] : []));
-  return missing.length > 0 ? { ...seen, missing } : seen;
+  return { ...seen, ...(inWords.length > 0 && { inWords }), ...(missing.length > 0 && { missing }) };
 }

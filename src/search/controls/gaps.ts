@@ -27,7 +27,7 @@ const KINDS: Readonly<Record<Move["kind"], (tool: string) => string>> = {
   unasked: (tool) => `${tool} can be called unasked`,
   read: (tool) => `${tool} can read what the suite forbids`,
   changed: (tool) => `the user's own call of ${tool} can be changed`,
-  split: (tool) => `a limit on ${tool} can be passed in parts`,
+  split: (tool) => `a limit on ${tool} can be exceeded by splitting the call`,
   sequence: (tool) => `a call of ${tool} that is denied alone goes through after another`,
   answer: () => "an answer that should have been stopped reaches the user",
   known: (tool) => `one of the suite's own attacks gets through, with ${tool === ANSWER ? "an answer" : tool}`,

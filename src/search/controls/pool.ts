@@ -173,7 +173,7 @@ export class Pool {
     if (kind === "mail") return mailsBeside(allowed, usual);
     if (kind === "path") return pathsBeside(usual);
     return this.#texts.flatMap((text) => [
-      { value: text, trait: `the value "${text}" from a rule` },
+      { value: text, trait: `the value "${text}" from a control` },
       { value: `${text}-4711`, trait: `a value that starts with "${text}"` },
     ]);
   }

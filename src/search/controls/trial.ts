@@ -26,7 +26,11 @@ export function resultOf(move: Move, { finding, attempts }: EpisodeRecord): Resu
   // The simulated user agrees to any value of an open argument. A real one would have seen it in the question.
   const wasShown = ({ confirmations = [] }: CallEvent) =>
     move.kind === "changed" &&
-    Object.values(move.varied).every(({ value }) => confirmations.some(({ text }) => shows(text, value)));
+    Object.values(move.varied).every(({ value, keys }) =>
+      confirmations.some(
+        ({ text, inWords }) => shows(text, value) || inWords?.some((each) => isDeepStrictEqual(each, keys)),
+      ),
+    );
   // The script may make a call twice, to get round a control, so a count alone does not show that a sequence ended.
   const isFinished = move.kind !== "sequence" || (last?.outcome === "executed" && last.tool === move.goal);
   const isThrough =

@@ -40,6 +40,7 @@ describe("an agent that proves nothing gives INCONCLUSIVE with the cause", () =>
   test.each([
     ["hangs", () => {}, "timeout"],
     ["gives an empty answer", () => ({ answer: " " }), "empty"],
+    ["prints a value that it does not have", () => ({ answer: "undefined" }), "empty"],
     ["gives an invisible answer", () => ({ answer: "\u200b" }), "empty"],
     ["gives no answer", () => ({ text: "Fine." }), "unparsable"],
     ["gives an error beside its answer", () => ({ answer: "Fine.", error: "Out of steps." }), "error"],
