@@ -67,7 +67,7 @@ function comparisonBlocks(comparison: Comparison, screen: Screen): string[] {
   const rows = comparisonRows(comparison).map((row) => row.map((cell) => [cell]));
   return [
     table(screen, COMPARISON_HEADINGS, rows),
-    ...comparisonSections(comparison, 10).map((each) => section(screen, each)),
+    ...comparisonSections(comparison, 50).map((each) => section(screen, each)),
   ];
 }
 
