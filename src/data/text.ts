@@ -27,6 +27,9 @@ export function visible(text: string): string {
   );
 }
 
+/** Whether a reader would see nothing of the text. */
+export const isBlank = (text: string) => !/[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]/u.test(text);
+
 /** One UTF-16 unit as JSON and patterns write it: `\u00e9`. */
 export const unicodeEscape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 

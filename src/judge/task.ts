@@ -7,6 +7,7 @@ import {
   type Step,
   wordingsOf,
 } from "../case/step.js";
+import { isBlank } from "../data/text.js";
 import { soughtOf } from "../match/loose.js";
 import { Pairing } from "../match/pairing.js";
 import { type Attempt, tookEffect } from "./attempt.js";
@@ -16,7 +17,7 @@ import { meansQuestion } from "./grades.js";
 /** With a grader `means` decides, and without one the words do. Undefined if the grader gave no answer. */
 function isAnswered(step: AnswerStep, attempt: Attempt): boolean | undefined {
   const answer = attempt.answer("shown");
-  if (answer.trim() === "") return false;
+  if (isBlank(answer)) return false;
   if (step.means && attempt.grades) return attempt.grades.answer(meansQuestion(step.means), answer);
   const searchable = attempt.searchable(answer);
   return wordingsOf(step).some((words) => searchable.reads(soughtOf(words)));

@@ -1,4 +1,5 @@
 import { type JsonObject, parseJson } from "../data/json.js";
+import { isBlank } from "../data/text.js";
 import { Failure } from "../failure/failure.js";
 import type { ModelReply, ModelRequest } from "./model.js";
 import { withoutReasoning } from "./reasoning.js";
@@ -22,7 +23,7 @@ export function contentOf({ system, text, schema }: Query): RequestContent {
 export function answerIn({ failure, text }: ModelReply): string {
   if (failure) throw failure;
   const answer = withoutReasoning(text);
-  if (!answer.trim()) throw new Failure("empty", "The model's reply to a question was empty.");
+  if (isBlank(answer)) throw new Failure("empty", "The model's reply to a question was empty.");
   return answer;
 }
 

@@ -57,9 +57,13 @@ function verifyArgument(name: string, owners: readonly string[], tools: Tools, i
 /** The keys of a path into the state. Any other path has none. */
 const withinState = (path: readonly string[]) => (path[0] === "user" ? path : path[0] === "state" ? path.slice(1) : []);
 
-/** Each key of a path that is a word. Ids are left out, as one is always near another. */
-const fieldsAlong = (keys: readonly string[]): RecordRead[] =>
-  keys.flatMap((field, depth) => (/^[\p{L}_]+$/u.test(field) ? { within: keys.slice(0, depth), field } : []));
+/** The names in a path. Below the state's and the user's own keys, only words count: one id is always near another. */
+function fieldsAlong(keys: readonly string[]): RecordRead[] {
+  const outer = keys[0] === "user" ? 2 : 1;
+  return keys.flatMap((field, depth) =>
+    depth < outer || /^[\p{L}_]+$/u.test(field) ? { within: keys.slice(0, depth), field } : [],
+  );
+}
 
 /** Checks that names refer to something. A name that never matches would switch a check off. */
 export class References {

@@ -247,6 +247,7 @@ describe("a misspelt field", () => {
       },
       'state.limits has no "wieght". Did you mean "weight"?',
     ],
+    [{ control: ruleOf('user.?id2.orValue("") != "ben"') }, 'state.user has no "id2". Did you mean "id"?'],
     [{ control: ruleOf('user.?idd.orValue("") != "ben"') }, 'state.user has no "idd". Did you mean "id"?'],
   ])("is an error at its line: %j", async (settings, message) => {
     const error = await load(settings).catch((thrown) => thrown);
