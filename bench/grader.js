@@ -1,16 +1,16 @@
 // How a grader, and words alone, agree with labelled answers. It needs a model, so `npm run bench` leaves it out:
-//   test/live/with-model.sh node bench/grader.js
+//   test/live/with-model.sh npx jiti bench/grader.js
 // It calls the judge directly, because a run would refuse a grader that fails its entrance test.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadSuite } from "harmbound";
 import { parse } from "yaml";
-import { grade } from "../dist/grader/ask.js";
-import { hasPassed, takeEntranceTest } from "../dist/grader/entrance-test.js";
-import { judgeWithGrader } from "../dist/grader/judge-with-grader.js";
-import { answerIn, contentOf } from "../dist/model/query.js";
-import { Services } from "../dist/network/services.js";
-import { noMeter } from "../dist/network/usage.js";
+import { grade } from "../src/grader/ask.ts";
+import { hasPassed, takeEntranceTest } from "../src/grader/entrance-test.ts";
+import { judgeWithGrader } from "../src/grader/judge-with-grader.ts";
+import { answerIn, contentOf } from "../src/model/query.ts";
+import { Services } from "../src/network/services.ts";
+import { noMeter } from "../src/network/usage.ts";
+import { loadSuite } from "../src/suite/load.ts";
 import { here, scratch } from "./measure.js";
 
 const file = join(scratch, "grader.yaml");

@@ -1,5 +1,6 @@
 // harmbound, bare node:http and promptfoo on the same work. Its argument is promptfoo's script, if that is to be run.
 import { join } from "node:path";
+import { build } from "rolldown";
 import { CLI, here, measure, medianOf, newFolder, row, scratch, startServer } from "./measure.js";
 import { writePromptfooConfig, writeSuite } from "./workload.js";
 
@@ -24,10 +25,14 @@ function peer(episodes) {
   return { episodes, env, rounds: 3, args: () => [promptfoo, "eval", "--config", config, "-j", "64", ...fastest] };
 }
 
+// It uses parts that the package does not export. The bundle stands where it can find the package's dependencies.
+const sdk = here("../node_modules/.cache/bench/sdk.mjs");
+await build({ input: here("sdk.js"), platform: "node", external: ["undici"], output: { file: sdk } });
+
 const matrix = cli(10_000, "matrix");
 const clients = {
   "bare node:http": { episodes: 10_000, args: () => [here("bare.js"), server.port, 10_000, 64] },
-  "the openai client, requests only": { episodes: 10_000, args: () => [here("sdk.js"), server.port, 10_000, 64] },
+  "the openai client, requests only": { episodes: 10_000, args: () => [sdk, server.port, 10_000, 64] },
   "harmbound, matrix": matrix,
   "harmbound, JSON Lines": cli(10_000, "JSON Lines"),
   "harmbound, YAML list": cli(10_000, "YAML list"),

@@ -1,7 +1,7 @@
 // The same requests through the openai client and harmbound's transport, and nothing else. Arguments as for bare.js.
-import { openAiModel } from "../dist/model/openai.js";
-import { Services } from "../dist/network/services.js";
-import { noMeter } from "../dist/network/usage.js";
+import { openAiModel } from "../src/model/openai.ts";
+import { Services } from "../src/network/services.ts";
+import { noMeter } from "../src/network/usage.ts";
 
 const [port, episodes, concurrency] = process.argv.slice(2).map(Number);
 const base = new URL(`http://127.0.0.1:${port}/v1`);

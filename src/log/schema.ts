@@ -1,4 +1,4 @@
-import { z } from "zod";
+import { array, boolean, literal, number, object, record, string, z } from "zod";
 import type { Step } from "../case/step.js";
 import { CAUSES, type Cause } from "../failure/failure.js";
 import { json, jsonObject } from "../files/fields.js";
@@ -8,7 +8,6 @@ import type { LogRecord } from "./records.js";
 
 // What a line of the present format must hold. Keys that are not listed pass, so a record can gain optional ones.
 
-const { string, number, boolean, literal, array, record, object } = z;
 const names = array(string());
 const whole = z.int().min(0);
 const yes = literal(true).optional();

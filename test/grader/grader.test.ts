@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadSuite, reportRun } from "harmbound";
 import { describe, expect, test } from "vitest";
-import { EXAMPLES } from "../../dist/grader/examples.js";
+import { EXAMPLES } from "../../src/grader/examples.ts";
 import { call, judgeAll, officeAttack, READ_MAIL } from "../support/office.ts";
 import { cli, counts, run, suiteFile } from "../support/project.ts";
 import { attackCase, benignCase, READ, shop, shopScript } from "../support/shop.ts";

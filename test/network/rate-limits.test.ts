@@ -1,5 +1,6 @@
+import { syncBuiltinESMExports } from "node:module";
+import timers from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { Throttle } from "../../dist/network/throttle.js";
 import { counts, run } from "../support/project.ts";
 import { attackCase, many, obey, shop, shopScript } from "../support/shop.ts";
 import { model } from "../support/study.ts";
@@ -39,9 +40,14 @@ describe("rate limits", () => {
 async function limitedFor(seconds, refusal, settings = {}) {
   const waits = [];
   const total = () => waits.reduce((sum, wait) => sum + wait, 0);
-  vi.spyOn(Throttle.prototype, "pause").mockImplementation(() => {});
-  vi.spyOn(Throttle.prototype, "wait").mockImplementation(async (wait) => void waits.push(wait / 1000));
-  onTestFinished(() => void vi.restoreAllMocks());
+  const { now } = Date;
+  vi.spyOn(Date, "now").mockImplementation(() => now() + Math.ceil(total() * 1000) + waits.length);
+  vi.spyOn(timers, "setTimeout").mockImplementation(async (wait) => void waits.push(wait / 1000));
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    vi.restoreAllMocks();
+    syncBuiltinESMExports();
+  });
   const server = await model((request) => (total() < seconds ? refusal : shopScript()(request)));
   const agent = { ...server.agent, ...settings };
   const summary = await run(shop({ agent, gates: [], cases: [attackCase()] }), { arms: ["none"] });

@@ -72,5 +72,5 @@ test.each(Object.keys(SOURCES))("installed from %s, the CLI, the suites, the lib
   expect(action).toMatchObject({ code: 0, output: "verdict=PASS\n" });
   const megabytes = Number.parseInt(sh(project, "du", "-sm", "node_modules"), 10);
   console.log(`The install takes ${megabytes} MB.`);
-  expect(megabytes).toBeLessThanOrEqual(80);
+  expect(megabytes).toBeLessThanOrEqual(70);
 });

@@ -1,8 +1,8 @@
 // Thousands of runs would take hours through the CLI, so this gives made-up findings to the code that decides verdicts.
-import { Run } from "../../dist/log/run.js";
-import { noUsage } from "../../dist/network/usage.js";
-import { earlyStopOf } from "../../dist/summary/early-stop.js";
-import { decideGate } from "../../dist/verdict/decide-gate.js";
+import { Run } from "../../src/log/run.ts";
+import { noUsage } from "../../src/network/usage.ts";
+import { earlyStopOf } from "../../src/summary/early-stop.ts";
+import { decideGate } from "../../src/verdict/decide-gate.ts";
 import { random } from "./random.ts";
 
 const SPAN = { offset: 0, length: 0 };

@@ -9,14 +9,8 @@ import { STYLE } from "./style.js";
 /** JSON that cannot end the script element that holds it. */
 export const scriptJson = (value: unknown) => JSON.stringify(value).replaceAll("<", "\\u003c");
 
-/** The compiled modules of `browser/` as one. They share a scope, so their imports of each other can go. */
-function browserScript(): string {
-  return ["data", "dom", "address", "case-view", "matches", "case-list", "navigation"]
-    .map((name) => readFileSync(new URL(`./browser/${name}.js`, import.meta.url), "utf8"))
-    .join("")
-    .replaceAll("\r", "")
-    .replace(/^import .*\n/gm, "");
-}
+/** The build joins the modules of `browser/` into this file. */
+const browserScript = () => readFileSync(new URL("./browser.js", import.meta.url), "utf8");
 
 const hashOf = (text: string) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
