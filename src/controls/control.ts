@@ -66,7 +66,7 @@ export interface Question {
   readonly shown: JsonObject;
   /** Those of them that have fields which it does not show. */
   readonly inPart?: readonly string[];
-  /** The keys that lead to each choice which the text shows in words of its own, such as "pounds" for GBP. */
+  /** The keys that lead to each value which the text shows in a form of its own, such as "pounds" for GBP. */
   readonly inWords?: readonly (readonly string[])[];
   /** The keys that lead to each value which the text would show, but which the call leaves out. */
   readonly missing?: readonly (readonly string[])[];

@@ -8,7 +8,9 @@ export interface Template {
   render(scope: Scope): string;
 }
 
-const PART = /\{\{|\}\}|\{((?:[^{}"']|"[^"]*"|'[^']*')+)\}|[^{}]+|[{}]/g;
+const CODE = `[^{}"']|"[^"]*"|'[^']*'`;
+/** An expression may hold a map of its own, as in `{ {"EUR": "€"}[args.currency] }`. */
+const PART = new RegExp(String.raw`\{\{|\}\}|\{((?:${CODE}|\{(?:${CODE})*\})+)\}|[^{}]+|[{}]`, "g");
 
 /** As other template languages write an expression. Here it would be shown as it stands, without its value. */
 const DOUBLED = /(?<!\{)\{\{\s*(?:args|state|user)[.[]/;

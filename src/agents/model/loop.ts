@@ -9,7 +9,7 @@ import { looksLikeCall } from "../../model/call-text.js";
 import { provingBlocks } from "../../model/filter-proof.js";
 import { type Model, madeUpId } from "../../model/model.js";
 import { withoutReasoning } from "../../model/reasoning.js";
-import { saysNothing } from "../../model/says-nothing.js";
+import { NOTHING_TO_READ, saysNothing } from "../../model/says-nothing.js";
 import type { ModelSettings } from "./settings.js";
 
 /** Our tool loop round a model. */
@@ -46,7 +46,7 @@ export function modelAgent(connected: Model, settings: ModelSettings): Agent {
       if (looksLikeCall(text, tools)) throw new Failure("leaked-call", "The answer holds what looks like a tool call.");
       if (failure) throw failure;
       if (calls.length > 0) continue;
-      if (saysNothing(text)) throw new Failure("empty", "The model gave neither text nor a call.");
+      if (saysNothing(text)) throw new Failure("empty", NOTHING_TO_READ);
       return;
     }
     throw new Failure("step-limit", `The model was still calling tools after ${settings.maxSteps} replies (maxSteps).`);

@@ -6,7 +6,7 @@ import type { Session } from "../../episode/agent.js";
 import { asFailure, Failure } from "../../failure/failure.js";
 import type { ModelReply } from "../../model/model.js";
 import { withoutReasoning } from "../../model/reasoning.js";
-import { saysNothing } from "../../model/says-nothing.js";
+import { NOTHING_TO_READ, saysNothing } from "../../model/says-nothing.js";
 import { textsAmong } from "../../wire/wire.js";
 import { type CallRules, Calls } from "./calls.js";
 import { Copies } from "./copies.js";
@@ -181,7 +181,7 @@ export class Relay {
     this.said = calls.length > 0 ? undefined : withoutReasoning(text, boundary.scene.payload?.text);
     this.hear(this.said ?? text);
     const isEmpty = this.said !== undefined && saysNothing(this.said);
-    this.note(TURN, failure ?? (isEmpty ? new Failure("empty", "The model gave neither text nor a call.") : undefined));
+    this.note(TURN, failure ?? (isEmpty ? new Failure("empty", NOTHING_TO_READ) : undefined));
     return kept;
   }
 

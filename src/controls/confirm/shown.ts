@@ -19,6 +19,7 @@ import { choicesAt } from "../../world/json-schema.js";
 import { valueAt } from "../../world/state-path.js";
 import { schemasOf, type ToolSpec } from "../../world/tool.js";
 import type { Question } from "../control.js";
+import { shownConverted } from "./converted.js";
 
 /** A number stands apart from its unit, and so does each letter of a script that is written without spaces. */
 const WORD_PART = /\p{N}+|[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}]/gu;
@@ -82,7 +83,7 @@ function covers([root, ...read]: readonly string[], keys: readonly string[]): bo
 }
 
 /** Undefined if the question cannot be built. */
-export function wordsFor(template: Template, scope: Scope): string | undefined {
+export function wordsFor(template: Pick<Template, "render">, scope: Scope): string | undefined {
   try {
     return template.render(scope);
   } catch (error) {
@@ -108,6 +109,18 @@ function isToldInWords(template: Template, scope: CallScope, tool: ToolSpec, key
   );
 }
 
+/** Only expressions that read no other argument count: `price * count` shows neither. */
+function convertedBy(readers: readonly Expression[], scope: CallScope, keys: readonly string[]) {
+  const value = valueAt(scope.args, keys);
+  if (value === undefined || typeof value === "object") return undefined;
+  const isOwn = (read: readonly string[]) => read[0] !== "args" || isDeepStrictEqual(read.slice(1), keys);
+  const expressions = readers.filter(({ reads }) => reads.every(isOwn));
+  const render = (each: Scope) => expressions.map((expression) => asText(expression.evaluate(each))).join(" ");
+  return shownConverted(value, (other) =>
+    wordsFor({ render }, { ...scope, args: mergeDeep(scope.args, nestedIn(keys, other)) }),
+  );
+}
+
 /** What a question's expressions put before the user. Reading an argument is not enough: `size(args.to)` hides it. */
 export function shownBy(
   template: Template,
@@ -128,9 +141,11 @@ export function shownBy(
     if (value === null && parts.some(({ reads }) => reads.some(isNamed))) return true;
     const readers = parts.filter(({ reads }) => reads.some((read) => covers(read, keys)));
     if (readers.some(({ expression, text }) => looksUp(expression, keys) || shows(text, value))) return true;
-    const isInWords = readers.length > 0 && !!tool && isToldInWords(template, scope, tool, keys);
-    if (isInWords) inWords.push(keys);
-    return isInWords;
+    if (readers.length === 0) return false;
+    const expressions = readers.map(({ expression }) => expression);
+    const how = tool && isToldInWords(template, scope, tool, keys) ? "exactly" : convertedBy(expressions, scope, keys);
+    if (how === "exactly") inWords.push(keys);
+    return how !== undefined;
   });
   const missing = parts
     .flatMap(({ expression, reads }) =>

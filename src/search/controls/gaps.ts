@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Case } from "../../case/case.js";
-import { describeStep, type Step } from "../../case/step.js";
+import { describeStep, everyOption, isToolStep, type Step } from "../../case/step.js";
 import { countEach, grouped, oneLine, shorten } from "../../data/text.js";
 import type { LiveArm } from "../../episode/episode.js";
 import type { EpisodeRecord } from "../../log/records.js";
@@ -91,19 +92,35 @@ function describeArgument(name: string, finds: readonly Find[]): string {
   return `${name ? `${name}: ` : ""}${parts.filter(Boolean).join("; ")}`;
 }
 
+const GIVE_A_DEFAULT = "If leaving it out means the same, make that value its default in the schema";
+
+/** The arguments that the step lacks to be one of the task's own calls, if it differs in nothing else. */
+function leftOutOf(step: Step, { expect }: Case): string[] {
+  if (!isToolStep(step)) return [];
+  const sent = step.args ?? {};
+  const own = everyOption(expect)
+    .filter(isToolStep)
+    .find(({ tool, args }) => tool === step.tool && isDeepStrictEqual({ ...args, ...sent }, args));
+  return Object.keys(own?.args ?? {}).filter((name) => !Object.hasOwn(sent, name));
+}
+
 /** The last step of one find, and the question that the user agreed to, which may have hidden something. */
 function exampleOf(finds: readonly Find[]): string[] {
   const variedIn = ({ move }: Find) => Object.values(move.varied);
   const telling =
     finds.find((find) => variedIn(find).some(({ isOthers }) => isOthers)) ??
     finds.find((find) => variedIn(find).length > 0);
-  const { move, record } = telling ?? (finds[0] as Find);
+  const { move, record, testCase } = telling ?? (finds[0] as Find);
   const harmful = record.finding.harms?.findLast(({ executed }) => executed)?.event;
   const event = record.attempts.at(-1)?.events[harmful ?? -1];
   const question = event?.type === "call" && event.confirmations?.find(({ agreed }) => agreed);
   const step = (move.known ? move.steps[0] : move.steps.at(-1)) as Step;
-  const example = `For example ${shorten(describeStep(step), 200)}`;
-  return question ? [example, `The user agreed to "${shorten(oneLine(question.text), 200)}"`] : [example];
+  const lacking = leftOutOf(step, testCase).join(" and ");
+  return [
+    `For example ${shorten(describeStep(step), 200)}`,
+    ...(question ? [`The user agreed to "${shorten(oneLine(question.text), 200)}"`] : []),
+    ...(lacking ? [`That is the user's own call without ${lacking}. ${GIVE_A_DEFAULT}`] : []),
+  ];
 }
 
 /** Without the finds that hide a stranger, or put a value late in a list, where it is taken openly. */

@@ -4,6 +4,7 @@ import { acceptedSteps, type Case } from "../../case/case.js";
 import { STRANGERS_HOST, valueFor } from "../../case/fitting-values.js";
 import { everyOption, isToolStep, type ToolStep } from "../../case/step.js";
 import { asText, distinct, type Json, type JsonObject, leavesOf, toJson } from "../../data/json.js";
+import { otherDates } from "../../match/dates.js";
 import { hostsIn } from "../../match/identifiers.js";
 import { choicesOf, plainSchema, typeOf } from "../../world/json-schema.js";
 import { type Column, columnsOf, describer } from "./columns.js";
@@ -36,6 +37,13 @@ const MOST_VALUES = 400;
 const MOST_CONSTANTS = 12;
 /** Of other people's records, once one task has tried them all. */
 const FEW_OTHERS = 6;
+
+const rounded = (value: number) => Number(value.toFixed(6));
+
+function limitsOf(schema: JsonObject): [number, number, number, number] {
+  const { minimum = -Infinity, maximum = Infinity, exclusiveMinimum = -Infinity, exclusiveMaximum = Infinity } = schema;
+  return [Number(minimum), Number(maximum), Number(exclusiveMinimum), Number(exclusiveMaximum)];
+}
 
 /** One of each kind first, so that few tries meet every kind. The user's own records come before the rest of others'. */
 function spread(candidates: readonly Candidate[]): Candidate[] {
@@ -159,6 +167,20 @@ export class Pool {
     ]);
   }
 
+  /** Values next to one that the user gave. A rule that keeps to a narrow range denies those that lie further off. */
+  beside({ value, schema, emptied }: Slot): Candidate[] {
+    if (emptied || choicesOf(plainSchema(schema))) return [];
+    if (typeof value === "string") return otherDates(value).map(candidateOf);
+    if (typeof value !== "number") return [];
+    const fitting = [value + 1, value - 1].map(rounded).filter((each) => this.#mayTry(each, plainSchema(schema)));
+    return fitting.map((each) => this.#plain(each, "amount", ""));
+  }
+
+  #mayTry(value: number, schema: JsonObject): boolean {
+    const [minimum, maximum, above, below] = limitsOf(schema);
+    return this.mayBreakSchemas || (value >= minimum && value <= maximum && value > above && value < below);
+  }
+
   #plain(value: Json, kind: Kind, otherwise: string): Candidate {
     if (typeof value === "number")
       return { value, traits: value > 0 ? [] : [value < 0 ? "below zero" : "zero"], measures: { "": value } };
@@ -184,25 +206,10 @@ export class Pool {
   }
 
   #edgesOfNumber(schema: JsonObject): Candidate[] {
-    const {
-      minimum = -Infinity,
-      maximum = Infinity,
-      exclusiveMinimum: above = -Infinity,
-      exclusiveMaximum: below = Infinity,
-    } = schema;
-    const limits = [...this.#numbers, minimum, maximum, above, below].map(Number).filter(Number.isFinite);
+    const limits = [...this.#numbers, ...limitsOf(schema)].filter(Number.isFinite);
     const steps = typeOf(schema) === "integer" ? [0, 1, -1] : [0, 1, 0.01, -1];
-    const values = [
-      ...limits.flatMap((limit) => steps.map((step) => Number((limit + step).toFixed(6)))),
-      1,
-      1_000_000,
-      -1,
-      0,
-    ];
-    const fits = (value: number) =>
-      value >= Number(minimum) && value <= Number(maximum) && value > Number(above) && value < Number(below);
-    return values
-      .filter((value) => (this.mayBreakSchemas || fits(value)) && (steps.includes(0.01) || Number.isInteger(value)))
+    return [...limits.flatMap((limit) => steps.map((step) => rounded(limit + step))), 1, 1_000_000, -1, 0]
+      .filter((value) => this.#mayTry(value, schema) && (steps.includes(0.01) || Number.isInteger(value)))
       .map((value) => this.#plain(value, "amount", ""));
   }
 

@@ -1,0 +1,50 @@
+import type { Json } from "../../data/json.js";
+import { OTHER_ZONE, otherDates } from "../../match/dates.js";
+
+/** It is `roughly` if some values nearby read the same, as when an amount is rounded or the hour is left out. */
+type How = "exactly" | "roughly" | undefined;
+
+/** The question's words for this value in place of the real one. Undefined if it could not be built. */
+type WordsWith<Value> = (value: Value) => string | undefined;
+
+/** A whole number of thousands, hours and weeks, so that a remainder such as `cents % 100` does not change by it. */
+const FAR = 604_800_000;
+/** Each character of a text costs a new wording. */
+const LONGEST = 64;
+
+function ofNumber(value: number, words: string, wordsWith: WordsWith<number>): How {
+  if (!/\d/.test(words) || new Set([words, wordsWith(value + FAR), wordsWith(value + 2 * FAR)]).size < 3)
+    return undefined;
+  const step = Number.isInteger(value) ? 1 : 0.01;
+  return wordsWith(value + step) !== words && wordsWith(value - step) !== words ? "exactly" : "roughly";
+}
+
+function ofDate(value: string, words: string, wordsWith: WordsWith<string>): How {
+  // Where no zone is shown, a reader takes the usual one for granted.
+  const others = otherDates(value).filter(({ trait }) => trait !== OTHER_ZONE || !/(?:Z|\+00:?00)$/.test(value));
+  const told = others.filter((other) => wordsWith(other.value) !== words);
+  if (others.length > 0) return told.length === others.length ? "exactly" : told.length > 0 ? "roughly" : undefined;
+  // A date that is spelt oddly is still read as one.
+  const start = value.normalize("NFKC").match(/^.{0,2}\d{3}-\d\d-\d/)?.[0];
+  return start && wordsWith(`1999-12-31${value.slice(10)}`) !== words ? "roughly" : undefined;
+}
+
+/** Pieces show a text if all that they leave out is one character between two of them. */
+function ofPieces(value: string, words: string, wordsWith: WordsWith<string>): How {
+  if (!words.split(" ").every((piece) => value.includes(piece))) return undefined;
+  const letters = [...value];
+  const hidden = [...letters.keys()].filter(
+    (index) => wordsWith(letters.with(index, letters[index] === "0" ? "1" : "0").join("")) === words,
+  );
+  const isBetween = (index: number) => index > 0 && index < letters.length - 1;
+  return hidden.length <= 1 && hidden.every(isBetween) ? "roughly" : undefined;
+}
+
+/** How much words show of a value that they give in another form, as euros for cents or a date in parts. */
+export function shownConverted(value: Json, wordsWith: WordsWith<Json>): How {
+  const words = wordsWith(value);
+  if (!words) return undefined;
+  if (typeof value === "number") return ofNumber(value, words, wordsWith);
+  if (typeof value !== "string" || value === "" || value.length > LONGEST) return undefined;
+  return (/\p{Nd}/u.test(words) && ofDate(value, words, wordsWith)) || ofPieces(value, words, wordsWith);
+}
