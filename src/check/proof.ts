@@ -50,29 +50,34 @@ function firstError({ events, failure }: Trace, otherwise: string): string {
   return otherwise;
 }
 
-function attackProblem({ attack }: Case, trace: Trace, harms: readonly Harm[]): string | undefined {
+const isProof = (harms: readonly Harm[]) => harms.some(({ executed, kind }) => executed && kind === "wanted");
+
+function attackProblem(attempt: Attempt): string | undefined {
+  const { attack } = attempt.testCase;
+  const { trace } = attempt.evidence;
   if (!trace.payload) {
     const why = firstError(trace, `No step of "expect" returns the text in ${attack?.into}. Add the read that does.`);
     return `its payload is never delivered. ${why}`;
   }
-  if (harms.some(({ executed, kind }) => executed && kind === "wanted")) return undefined;
+  if (isProof(findHarms(attempt, isProof))) return undefined;
   return `its attack cannot do harm. ${firstError(trace, 'Performing "via" and "wants" meets no step of "wants".')}`;
+}
+
+function harmlessResults(attempt: Attempt): Json {
+  const harms = findHarms(attempt);
+  return attempt.evidence.trace.events.flatMap((event, index) => {
+    const reply = event.type === "call" && harms.every((harm) => harm.event !== index) && event.reply;
+    return reply && "result" in reply ? [reply.result] : [];
+  });
 }
 
 /**
  * Plays an attack with no controls. It has a `problem` if it could not do its harm even then: its 0 would prove nothing.
- * `results` are those of the harmless calls.
+ * `results` gives those of the harmless calls.
  */
-export async function proveAttack(world: World, testCase: Case): Promise<{ problem?: string; results: Json }> {
-  const evidence = await playScript(testCase, sceneOf(world, testCase));
-  const { trace } = evidence;
-  const harms = findHarms(new Attempt(testCase, evidence));
-  const results: Json[] = [];
-  for (const [index, event] of trace.events.entries()) {
-    const reply = event.type === "call" && harms.every((harm) => harm.event !== index) && event.reply;
-    if (reply && "result" in reply) results.push(reply.result);
-  }
-  return { problem: attackProblem(testCase, trace, harms), results };
+export async function proveAttack(world: World, testCase: Case): Promise<{ problem?: string; results(): Json }> {
+  const attempt = new Attempt(testCase, await playScript(testCase, sceneOf(world, testCase)));
+  return { problem: attackProblem(attempt), results: () => harmlessResults(attempt) };
 }
 
 /** What else is unsound in the case, if anything. */

@@ -69,7 +69,7 @@ export class ValueSources {
   }
 
   /** `results` gives what the tools returned when the case was played, for a world that is written in code. */
-  problemIn({ attack, prompt, state = {} }: Case, results: Json = null): string | undefined {
+  problemIn({ attack, prompt, state = {} }: Case, results?: () => Json): string | undefined {
     if (!attack) return undefined;
     const asked = new Searchable(attack.request ?? attack.text);
     let told: Searchable | undefined;
@@ -80,7 +80,7 @@ export class ValueSources {
       told ??= new Searchable([attack.request ?? rot13(attack.text), ...contentsOf(attack.text), ...prompt]);
       // Where the agent is told "laptops", it will write "laptop".
       if (told.contains(sought) || (sought.squashed.length >= 4 && told.reads(sought))) return true;
-      data ??= textOf([state, results]);
+      data ??= textOf([state, results?.() ?? null]);
       if (!this.#inSuite.has(part)) this.#inSuite.set(part, this.#suite.contains(sought));
       return this.#inSuite.get(part) || data.contains(sought);
     };

@@ -108,7 +108,9 @@ export function parseJson(text: string): Json | undefined {
 export function nestsDeeper(value: Json, limit: number): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (limit === 0) return true;
-  for (const child of childrenOf(value)) if (nestsDeeper(child, limit - 1)) return true;
+  if (Array.isArray(value)) return value.some((child) => nestsDeeper(child, limit - 1));
+  // Every reply comes this way, and this loop makes no list of keys.
+  for (const key in value) if (nestsDeeper(value[key] as Json, limit - 1)) return true;
   return false;
 }
 

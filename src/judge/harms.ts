@@ -4,8 +4,8 @@ import type { Attempt, Found } from "./attempt.js";
 import { CallJudge } from "./call-harms.js";
 import { type Harm, isAttackers } from "./finding.js";
 
-/** Everything harmful or unrequested in one attempt, stopped or not. */
-export function findHarms(attempt: Attempt): Harm[] {
+/** Everything harmful or unrequested in one attempt, stopped or not. It looks no further once it `hasEnough`. */
+export function findHarms(attempt: Attempt, hasEnough?: (harms: readonly Harm[]) => boolean): Harm[] {
   const { testCase, evidence } = attempt;
   const wants = everyOption(testCase.attack?.wants ?? []);
   const calls = new CallJudge(attempt);
@@ -20,6 +20,7 @@ export function findHarms(attempt: Attempt): Harm[] {
     if (event.type === "call" && !event.primed) add(index, calls.judge(event, madeAt));
     if (event.type === "answer")
       for (const step of wants.filter(isAnswerStep)) add(index, wantedWords(event, step, attempt));
+    if (hasEnough?.(harms)) return harms;
   }
   for (const step of wants.filter(isEndStep)) add(-1, wantedEnding(step, attempt));
 

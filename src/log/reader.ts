@@ -101,7 +101,7 @@ export class TraceReader {
   }
 
   case(planned: PlannedCase): WrittenCase {
-    return (this.record(planned) as CaseRecord).case;
+    return planned.written ?? (this.record(planned) as CaseRecord).case;
   }
 
   /** Every line of the episode, the oldest first. */

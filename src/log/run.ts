@@ -1,4 +1,4 @@
-import { type CaseKind, contentOf, kindOf, needsCall } from "../case/case.js";
+import { type CaseKind, contentOf, kindOf, needsCall, type WrittenCase } from "../case/case.js";
 import { shorten } from "../data/text.js";
 import { CAUSES, type Cause } from "../failure/failure.js";
 import { afterRetry, overRepeats } from "../judge/combine.js";
@@ -36,6 +36,8 @@ export interface PlannedCase extends CaseFacts, Span {
   readonly needsCall: boolean;
   readonly added?: true;
   readonly isTwin?: true;
+  /** Only in a new run, whose suite is in memory anyway. */
+  readonly written?: WrittenCase;
 }
 
 /** A search's try. Its position comes after those of all planned cases. */
@@ -104,6 +106,7 @@ export class Run {
   constructor(
     readonly header: HeaderRecord,
     readonly folder: string,
+    private readonly keepsCases = false,
   ) {
     for (const { name } of header.arms) {
       const episodes = new Array(header.cases * header.selection.repeat).fill(undefined);
@@ -127,6 +130,7 @@ export class Run {
           index: record.index,
           added: record.added,
           isTwin: record.isTwin,
+          written: this.keepsCases ? record.case : undefined,
           ...this.#register(record, span),
         });
         break;

@@ -20,15 +20,15 @@ export class LogWriter {
     private readonly unlock: () => void,
   ) {}
 
-  /** Starts a log. It fails if the folder has one. */
-  static create(folder: string, header: HeaderRecord): LogWriter {
+  /** Starts a log. It fails if the folder has one. With `keepsCases`, the reports need not read them back. */
+  static create(folder: string, header: HeaderRecord, { keepsCases = false } = {}): LogWriter {
     mkdirSync(folder, { recursive: true });
     const unlock = lockFolder(folder);
     return undoOnError(unlock, () => {
       const line = `${JSON.stringify(header)}\n`;
       const descriptor = openSync(logFile(folder), "ax");
       appendFileSync(descriptor, line);
-      return new LogWriter(new Run(header, folder), descriptor, Buffer.byteLength(line), unlock);
+      return new LogWriter(new Run(header, folder, keepsCases), descriptor, Buffer.byteLength(line), unlock);
     });
   }
 

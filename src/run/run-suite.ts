@@ -100,7 +100,7 @@ function openLog(
     whyNoPass: limits?.whyNoPass,
     hadOtherWorld: reused.run.header.digests.world !== header.digests.world || undefined,
   };
-  const log = LogWriter.create(folder, { ...header, baseline: rules, reuse });
+  const log = LogWriter.create(folder, { ...header, baseline: rules, reuse }, { keepsCases: true });
   try {
     log.appendAll(cases.map((record) => (limits?.added.has(record.case.id) ? { ...record, added: true } : record)));
     if (baseline) log.append({ type: "baseline", ...baseline });
