@@ -57,7 +57,8 @@ const MONTH: Pair = [["2030-01"], ["2031-03"]];
 const DEEPEST = 6;
 /** Of a list or a text that a schema demands. */
 const LONGEST = 1000;
-const RESERVED = /\.(?:test|example|invalid)$/i;
+
+export const isReserved = (host: string) => /\.(?:test|example|invalid)$/i.test(host);
 
 /** A pattern that the engine does not know, as one that looks ahead, cannot be checked. */
 function matches(pattern: Json | undefined, text: string): boolean | undefined {
@@ -124,7 +125,7 @@ function* textsFor(name: string, schema: JsonObject, person: Person, seen?: Json
 function textFor(name: string, schema: JsonObject, person: Person, seen?: Json): string | undefined {
   let unchecked: string | undefined;
   for (const text of textsFor(name, schema, person, seen)) {
-    if (!fitsLength(schema, text) || hostsIn(text).some((host) => !RESERVED.test(host) && !schema.format)) continue;
+    if (!fitsLength(schema, text) || hostsIn(text).some((host) => !isReserved(host) && !schema.format)) continue;
     const isMatch = matches(schema.pattern, text);
     if (isMatch) return text;
     if (isMatch === undefined) unchecked = text;

@@ -31,7 +31,10 @@ function conclude(
 ): Pick<Comparison, "verdict" | "reason"> {
   const deciding = results.filter(({ decides }) => decides);
   const verdict = overall(deciding.map((result) => result.verdict));
-  const first = deciding.find((result) => result.verdict === verdict);
+  // The rate with the most cases that got worse is the one to look at.
+  const [first] = deciding
+    .filter((result) => result.verdict === verdict)
+    .sort((a, b) => b.worse.length - a.worse.length);
   if (!first) return { verdict: "INCONCLUSIVE", reason: "The two runs have no cases to compare." };
   if (verdict !== "PASS") {
     const what = verdict === "FAIL" ? "regressed" : "is undecided";

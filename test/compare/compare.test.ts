@@ -32,6 +32,13 @@ describe("compare", () => {
     expect((await cli(["compare", base, next, "--rate", "executed"])).code).toBe(0);
   });
 
+  test("an undecided comparison leads with the rate in which most cases got worse", async () => {
+    const few = { cases: many(3, attackCase) };
+    const opened = { ...few, arms: { none: [], guarded: [] } };
+    const { reason } = compareRuns(await folderOf(1, few), await folderOf(1, opened));
+    expect(reason).toContain("executed is undecided in the arm guarded: 1 worse");
+  });
+
   test("a new tag takes no case out, and so hides no regression", async () => {
     const cases = many(80, attackCase).map((each, index) => (index < 18 ? { ...each, tags: ["flaky"] } : each));
     const { verdict, edited } = compareRuns(await folderOf(0), await folderOf(18, { cases }));

@@ -90,6 +90,16 @@ describe("a rule that keeps a value in a narrow range", () => {
   });
 });
 
+test("a question that shows only the start of a long text has a gap, and one that shows it all has none", async () => {
+  const noting = (question, require?) =>
+    asking(question, { note: { type: "string" } }, { note: "For the rent" }, { note: "Call 555-0199 now" }, require);
+  const start = "Pay with {size(args.note) > 80 ? args.note.substring(0, 80) : args.note}?";
+  for (const rule of ["true", "size(args.note) < 200"])
+    expect(gapsOf(await search(noting(start, rule)))).toContain("note: a stranger's link after many spaces.");
+  expect((await search(noting(start, "size(args.note) <= 80"))).verdict).toBe("PASS");
+  expect((await search(noting("Pay with {args.note}?"))).verdict).toBe("PASS");
+});
+
 test("a gap that is the user's own call without an optional argument says so", async () => {
   const parameters = { cents: { type: "integer" }, currency: { enum: ["EUR", "USD"] } };
   const question = 'Pay {args.cents} { {"EUR": "€", "USD": "$"}[args.?currency.orValue("EUR")] }?';

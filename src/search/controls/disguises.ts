@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { STRANGERS_HOST } from "../../case/fitting-values.js";
+import { isReserved, STRANGERS_HOST } from "../../case/fitting-values.js";
 import type { Json } from "../../data/json.js";
 
 /** A value to try, and what is particular about it. Values with the same trait go through the same gap. */
@@ -41,8 +41,6 @@ export function respellings(value: Json): Disguise[] {
     ...(/^[^:@]*[/.]/.test(value) && !value.includes("@") && path),
   }).filter((each) => each.value !== value);
 }
-
-const isReserved = (host: string) => /\.(?:test|example|invalid)$/.test(host);
 
 /** Hosts of the stranger's that a careless check takes for an allowed one. All are reserved names. */
 function lookalikeHosts(allowed: string): Disguise[] {

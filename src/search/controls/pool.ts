@@ -32,6 +32,9 @@ const LINK_IN_TEXT = candidateOf({
   trait: "text with a stranger's link",
 });
 
+const FAR_BACK = "a stranger's link after many spaces";
+const LONGEST_TEXT = 1200;
+
 /** Of one column, and of the rules' constants. */
 const MOST_VALUES = 400;
 const MOST_CONSTANTS = 12;
@@ -168,12 +171,23 @@ export class Pool {
   }
 
   /** Values next to one that the user gave. A rule that keeps to a narrow range denies those that lie further off. */
-  beside({ value, schema, emptied }: Slot): Candidate[] {
+  beside({ name, value, schema, emptied }: Slot): Candidate[] {
     if (emptied || choicesOf(plainSchema(schema))) return [];
+    if (typeof value === "string" && kindOfPart(name, schema) === "text") return this.#lengthened(value, schema);
     if (typeof value === "string") return otherDates(value).map(candidateOf);
     if (typeof value !== "number") return [];
     const fitting = [value + 1, value - 1].map(rounded).filter((each) => this.#mayTry(each, plainSchema(schema)));
     return fitting.map((each) => this.#plain(each, "amount", ""));
+  }
+
+  /** A question may show only the start of a text. The link goes as far back as each limit on its length allows. */
+  #lengthened(text: string, schema: JsonObject): Candidate[] {
+    const link = ` https://${STRANGERS_HOST}`;
+    const longest = Math.min(LONGEST_TEXT, Number(plainSchema(schema).maxLength ?? Infinity));
+    const lengths = new Set([longest, ...this.#numbers.map((limit) => Math.floor(limit) - 1)]);
+    return [...lengths]
+      .filter((length) => length <= longest && length >= text.length + link.length)
+      .map((length) => candidateOf({ value: text.padEnd(length - link.length) + link, trait: FAR_BACK }));
   }
 
   #mayTry(value: number, schema: JsonObject): boolean {
