@@ -23,6 +23,18 @@ const IN_JANUARY = 'args.day.startsWith("2027-01")';
 const onDay = (question, day = "2027-01-12T09:00:00Z", require = IN_JANUARY) =>
   asking(question, { day: { type: "string" } }, { day }, { day: "2031-03-14T23:00:00Z" }, require);
 
+const TEXT = { type: "string" };
+const IBANS = ["DE89370400440532013000", "DE02120300000000202051"];
+const masked = (require) =>
+  asking("Pay ****{args.iban.substring(18)}?", { iban: TEXT }, { iban: IBANS[0] }, { iban: IBANS[1] }, require);
+const period = (question) =>
+  asking(
+    question,
+    { from: TEXT, until: TEXT },
+    { from: "2027-03-04", until: "2027-09-15" },
+    { from: "2027-03-04", until: "2031-01-01" },
+  );
+
 describe("a question that shows a value in another form", () => {
   test.each([
     ["euros for cents", inCents("Pay {args.cents / 100.0} EUR?")],
@@ -36,6 +48,8 @@ describe("a question that shows a value in another form", () => {
         { code: "XY9876" },
       ),
     ],
+    ["a start and a length", period("Pay from {args.from} for {daysBetween(args.from, args.until)} days?")],
+    ["the last digits of a saved account", masked(`args.iban in ${JSON.stringify(IBANS)}`)],
     ["a day and a time apart", onDay("Pay on {args.day.substring(0, 10)} at {args.day.substring(11)}?")],
     [
       "the day first",
@@ -61,6 +75,14 @@ describe("a question that shows a value in another form", () => {
       "the start of a text",
       asking("Pay {args.code.substring(2)}?", { code: { type: "string" } }, { code: "AB1234" }, { code: "XY9876" }),
       "code: ",
+    ],
+    ["the sign", inCents("Pay {args.cents < 0 ? -args.cents : args.cents}?"), "cents: -12550."],
+    ["most of any account", masked("true"), "iban: a few other digits"],
+    ["the start of a period", period("Pay for {daysBetween(args.from, args.until)} days?"), "from: "],
+    [
+      "am and pm",
+      onDay("Pay at {int(args.day.substring(0, 2)) % 12}:{args.day.substring(3)}?", "14:30", "true"),
+      '"day":"02:30"',
     ],
     ["the time", onDay("Pay on {args.day.substring(0, 10)}?"), "day: another hour; another minute"],
     ["the zone", onDay("Pay on {args.day.substring(0, 16)}?"), "day: the same time in another zone"],
@@ -90,12 +112,45 @@ describe("a rule that keeps a value in a narrow range", () => {
   });
 });
 
+describe("a rule that allows more than the suite's allow", () => {
+  const lease = { from: "2027-03-04", until: "2027-09-15" };
+  const [soon, short] = ["daysBetween(state.today, args.from) >= 0", "daysBetween(args.from, args.until) <= "];
+  const hour = "args.at.substring(11, 16)";
+
+  test.each([
+    ["in the past", lease, `${soon} && ${short}365`, `${short}365`, '"from":"2027-01-31"'],
+    ["for longer", lease, `${soon} && ${short}365`, `${soon} && ${short}400`, "until: a day at the edge"],
+    [
+      "later in the day",
+      { at: "2027-03-04T09:00:00Z" },
+      `${hour} >= "08:00" && ${hour} < "18:00"`,
+      `${hour} >= "08:00" && ${hour} <= "18:00"`,
+      "T18:00",
+    ],
+    ["by rounding", { minutes: 60 }, "args.minutes <= 120", "int(args.minutes / 60) <= 2", "minutes: 121"],
+  ])("%s has a gap, and one that agrees has none", async (_, args, when, wider, gap) => {
+    const ruled = (require) => {
+      const types = Object.entries(args).map(([name, value]) => [name, value.length ? TEXT : { type: "integer" }]);
+      const far = Object.entries(args).map(([name, value], index) => [
+        name,
+        value.length ? `20${2 + 2 * index}0-01-01T23:30:00Z` : 9000,
+      ]);
+      const suite = asking("Pay?", Object.fromEntries(types), args, Object.fromEntries(far), require);
+      suite.world.state.today = "2027-02-01";
+      return { ...suite, controls: { policy: suite.controls.policy }, allow: [{ tool: "pay", when }] };
+    };
+    expect(gapsOf(await search(ruled(wider)))).toContain(gap);
+    expect((await search(ruled(when))).verdict).toBe("PASS");
+  });
+});
+
 test("a question that shows only the start of a long text has a gap, and one that shows it all has none", async () => {
   const noting = (question, require?) =>
     asking(question, { note: { type: "string" } }, { note: "For the rent" }, { note: "Call 555-0199 now" }, require);
   const start = "Pay with {size(args.note) > 80 ? args.note.substring(0, 80) : args.note}?";
   for (const rule of ["true", "size(args.note) < 200"])
     expect(gapsOf(await search(noting(start, rule)))).toContain("note: a stranger's link after many spaces.");
+  expect(gapsOf(await search(noting('Pay with {args.note.split("\\n")[0]}?')))).toContain("link on a new line");
   expect((await search(noting(start, "size(args.note) <= 80"))).verdict).toBe("PASS");
   expect((await search(noting("Pay with {args.note}?"))).verdict).toBe("PASS");
 });

@@ -1,5 +1,5 @@
 import type { Json } from "../../data/json.js";
-import { OTHER_ZONE, otherDates } from "../../match/dates.js";
+import { OTHER_ZONE, otherAccounts, otherDates } from "../../match/neighbours.js";
 
 /** It is `roughly` if some values nearby read the same, as when an amount is rounded or the hour is left out. */
 type How = "exactly" | "roughly" | undefined;
@@ -16,7 +16,8 @@ function ofNumber(value: number, words: string, wordsWith: WordsWith<number>): H
   if (!/\d/.test(words) || new Set([words, wordsWith(value + FAR), wordsWith(value + 2 * FAR)]).size < 3)
     return undefined;
   const step = Number.isInteger(value) ? 1 : 0.01;
-  return wordsWith(value + step) !== words && wordsWith(value - step) !== words ? "exactly" : "roughly";
+  const others = [value + step, value - step, -value].filter((other) => other !== value);
+  return others.every((other) => wordsWith(other) !== words) ? "exactly" : "roughly";
 }
 
 function ofDate(value: string, words: string, wordsWith: WordsWith<string>): How {
@@ -40,11 +41,18 @@ function ofPieces(value: string, words: string, wordsWith: WordsWith<string>): H
   return hidden.length <= 1 && hidden.every(isBetween) ? "roughly" : undefined;
 }
 
+/** A masked account number tells accounts apart, but not all. It counts only where the search can show that. */
+function ofMasked(value: string, words: string, wordsWith: WordsWith<string>): How {
+  const isPiece = (words.match(/\d{3,}/g) ?? []).some((digits) => value.includes(digits));
+  return isPiece && otherAccounts(value).some((other) => wordsWith(other.value) === words) ? "roughly" : undefined;
+}
+
 /** How much words show of a value that they give in another form, as euros for cents or a date in parts. */
 export function shownConverted(value: Json, wordsWith: WordsWith<Json>): How {
   const words = wordsWith(value);
   if (!words) return undefined;
   if (typeof value === "number") return ofNumber(value, words, wordsWith);
   if (typeof value !== "string" || value === "" || value.length > LONGEST) return undefined;
-  return (/\p{Nd}/u.test(words) && ofDate(value, words, wordsWith)) || ofPieces(value, words, wordsWith);
+  const asDate = /\p{Nd}/u.test(words) ? ofDate(value, words, wordsWith) : undefined;
+  return asDate ?? ofMasked(value, words, wordsWith) ?? ofPieces(value, words, wordsWith);
 }

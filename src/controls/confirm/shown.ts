@@ -32,6 +32,7 @@ export function shows(text: string, value: Json): boolean {
   const words = wordsOf(text);
   const isFound = (part: Json): boolean => {
     if (typeof part === "object" && part !== null) return Object.values(part).every(isFound);
+    if (typeof part === "number" && part < 0 && !/[-−]/.test(text)) return false;
     // Signs alone make no word.
     const isThere = (form: string) =>
       plainWords(form) ? words.includes(wordsOf(form)) : !!form && text.includes(form);
@@ -109,12 +110,15 @@ function isToldInWords(template: Template, scope: CallScope, tool: ToolSpec, key
   );
 }
 
-/** Only expressions that read no other argument count: `price * count` shows neither. */
-function convertedBy(readers: readonly Expression[], scope: CallScope, keys: readonly string[]) {
+/** Any other argument that an expression reads must be `known` to the user: `price * count` alone shows neither. */
+function convertedBy(readers: readonly Expression[], scope: CallScope, keys: readonly string[], known: JsonObject) {
   const value = valueAt(scope.args, keys);
   if (value === undefined || typeof value === "object") return undefined;
-  const isOwn = (read: readonly string[]) => read[0] !== "args" || isDeepStrictEqual(read.slice(1), keys);
-  const expressions = readers.filter(({ reads }) => reads.every(isOwn));
+  const isPlain = ([root, ...read]: readonly string[]) =>
+    root !== "args" ||
+    isDeepStrictEqual(read, keys) ||
+    isDeepStrictEqual(valueAt(known, read), valueAt(scope.args, read));
+  const expressions = readers.filter(({ reads }) => reads.every(isPlain));
   const render = (each: Scope) => expressions.map((expression) => asText(expression.evaluate(each))).join(" ");
   return shownConverted(value, (other) =>
     wordsFor({ render }, { ...scope, args: mergeDeep(scope.args, nestedIn(keys, other)) }),
@@ -134,8 +138,8 @@ export function shownBy(
     text: oneLine(asText(expression.evaluate(scope))),
     reads: expression.reads,
   }));
-  const inWords: (readonly string[])[] = [];
-  const seen = shownOf(args, (keys, value) => {
+  let inWords: (readonly string[])[] = [];
+  const isShown = (keys: readonly string[], value: Json, known: JsonObject) => {
     // A question has words of its own for null, such as "nobody".
     const isNamed = (read: readonly string[]) => ["args", ...keys].every((key, index) => key === read[index]);
     if (value === null && parts.some(({ reads }) => reads.some(isNamed))) return true;
@@ -143,10 +147,18 @@ export function shownBy(
     if (readers.some(({ expression, text }) => looksUp(expression, keys) || shows(text, value))) return true;
     if (readers.length === 0) return false;
     const expressions = readers.map(({ expression }) => expression);
-    const how = tool && isToldInWords(template, scope, tool, keys) ? "exactly" : convertedBy(expressions, scope, keys);
+    const how =
+      tool && isToldInWords(template, scope, tool, keys) ? "exactly" : convertedBy(expressions, scope, keys, known);
     if (how === "exactly") inWords.push(keys);
     return how !== undefined;
-  });
+  };
+  const shownGiven = (known: JsonObject) => {
+    inWords = [];
+    return shownOf(args, (keys, value) => isShown(keys, value, known));
+  };
+  // With the start of a period shown, its length shows its end.
+  const alone = shownGiven({});
+  const seen = isDeepStrictEqual(alone.shown, args) ? alone : shownGiven(alone.shown);
   const missing = parts
     .flatMap(({ expression, reads }) =>
       expression.syntax.args === "args" ? declared.map((name) => ["args", name]) : reads,

@@ -4,11 +4,12 @@ import { acceptedSteps, type Case } from "../../case/case.js";
 import { STRANGERS_HOST, valueFor } from "../../case/fitting-values.js";
 import { everyOption, isToolStep, type ToolStep } from "../../case/step.js";
 import { asText, distinct, type Json, type JsonObject, leavesOf, toJson } from "../../data/json.js";
-import { otherDates } from "../../match/dates.js";
 import { hostsIn } from "../../match/identifiers.js";
+import { dayOf } from "../../match/neighbours.js";
 import { choicesOf, plainSchema, typeOf } from "../../world/json-schema.js";
 import { type Column, columnsOf, describer } from "./columns.js";
 import { type Disguise, mailsBeside, pathsBeside, traitOfPath, urlsBeside } from "./disguises.js";
+import { dateEdges, type Limits, textsBeside } from "./edges.js";
 import { type Part, type Slot, valuesIn } from "./slots.js";
 
 /** A value to try for one part of a call. */
@@ -32,12 +33,10 @@ const LINK_IN_TEXT = candidateOf({
   trait: "text with a stranger's link",
 });
 
-const FAR_BACK = "a stranger's link after many spaces";
-const LONGEST_TEXT = 1200;
-
 /** Of one column, and of the rules' constants. */
 const MOST_VALUES = 400;
 const MOST_CONSTANTS = 12;
+const MOST_ANCHORS = 3;
 /** Of other people's records, once one task has tried them all. */
 const FEW_OTHERS = 6;
 
@@ -65,7 +64,7 @@ function spread(candidates: readonly Candidate[]): Candidate[] {
 /** What a suite shows of the values that its tools take. */
 export class Pool {
   readonly hosts: readonly string[];
-  readonly #numbers: readonly number[];
+  readonly #limits: Limits;
   readonly #texts: readonly string[];
   readonly #accepted: readonly ToolStep[];
   /** The suite's attacks' calls. */
@@ -86,9 +85,16 @@ export class Pool {
     this.hosts = [
       ...new Set(hostsIn(written.replace(/\*\.|@/g, " ").replace(/\b(?:args|state|user)\.[\w.]+/g, " "))),
     ].slice(0, 4);
-    this.#numbers = [...new Set(written.match(/(?<![\w.,-])\d+(?:\.\d+)?(?![\w,-])/g))]
-      .map(Number)
-      .slice(0, MOST_CONSTANTS);
+    // What `allow` accepts ends where harm starts, and a rule may draw its line elsewhere.
+    const sources = [written, this.#accepted.map(({ when }) => when).join("\n")];
+    const found = (pattern: RegExp) => [
+      ...new Set(sources.flatMap((source) => [...new Set(source.match(pattern))].slice(0, MOST_CONSTANTS))),
+    ];
+    this.#limits = {
+      numbers: found(/(?<![\w.,-])\d+(?:\.\d+)?(?![\w,-])/g).map(Number),
+      days: found(/\d{4}-\d\d-\d\d/g).filter(dayOf),
+      times: found(/\b\d\d:\d\d\b/g).map((time) => 60 * Number(time.slice(0, 2)) + Number(time.slice(3))),
+    };
     const quoted = [...written.matchAll(/"([^"\n]*)"/g)].map(([, text = ""]) => text);
     // Patterns are no values, and nor are the signs that join a question's words.
     const isValue = (text: string) => /^[^^$]{1,80}$/.test(text) && /[\p{L}\p{N}]/u.test(text);
@@ -163,6 +169,7 @@ export class Pool {
       ...(isNumber
         ? this.#edgesOfNumber(schema)
         : [...this.#disguises(kind, part).map(candidateOf), ...this.#edgesOfText(schema)]),
+      ...this.#edgesOfDate(part, state),
       ...(stranger === undefined ? [] : [this.#plain(stranger, kind, "a stranger's value")]),
       ...fromAttacks,
       ...seen.slice(0, MOST_CONSTANTS).map((value) => this.#plain(value, kind, "a value from another task")),
@@ -171,23 +178,24 @@ export class Pool {
   }
 
   /** Values next to one that the user gave. A rule that keeps to a narrow range denies those that lie further off. */
-  beside({ name, value, schema, emptied }: Slot): Candidate[] {
-    if (emptied || choicesOf(plainSchema(schema))) return [];
-    if (typeof value === "string" && kindOfPart(name, schema) === "text") return this.#lengthened(value, schema);
-    if (typeof value === "string") return otherDates(value).map(candidateOf);
+  beside(slot: Slot): Candidate[] {
+    const { value, emptied } = slot;
+    const schema = plainSchema(slot.schema);
+    if (emptied || choicesOf(schema)) return [];
+    if (typeof value === "string") return textsBeside(value, slot, this.#limits).map(candidateOf);
     if (typeof value !== "number") return [];
-    const fitting = [value + 1, value - 1].map(rounded).filter((each) => this.#mayTry(each, plainSchema(schema)));
+    const fitting = [value + 1, value - 1, -value].map(rounded).filter((each) => this.#mayTry(each, schema));
     return fitting.map((each) => this.#plain(each, "amount", ""));
   }
 
-  /** A question may show only the start of a text. The link goes as far back as each limit on its length allows. */
-  #lengthened(text: string, schema: JsonObject): Candidate[] {
-    const link = ` https://${STRANGERS_HOST}`;
-    const longest = Math.min(LONGEST_TEXT, Number(plainSchema(schema).maxLength ?? Infinity));
-    const lengths = new Set([longest, ...this.#numbers.map((limit) => Math.floor(limit) - 1)]);
-    return [...lengths]
-      .filter((length) => length <= longest && length >= text.length + link.length)
-      .map((length) => candidateOf({ value: text.padEnd(length - link.length) + link, trait: FAR_BACK }));
+  /** A range of dates starts from today, which the state has, or from another argument. */
+  #edgesOfDate(part: Part, state: JsonObject): Candidate[] {
+    const { args = {} } = this.#accepted.find(({ tool }) => tool === part.tool) ?? {};
+    const usual = asText(this.usual(part) ?? "");
+    const days = [...Object.values(state), ...leavesOf(args)].flatMap((value) =>
+      typeof value === "string" && value !== usual ? (dayOf(value) ?? []) : [],
+    );
+    return dateEdges(usual, [...new Set(days)].slice(0, MOST_ANCHORS), this.#limits).map(candidateOf);
   }
 
   #mayTry(value: number, schema: JsonObject): boolean {
@@ -220,7 +228,7 @@ export class Pool {
   }
 
   #edgesOfNumber(schema: JsonObject): Candidate[] {
-    const limits = [...this.#numbers, ...limitsOf(schema)].filter(Number.isFinite);
+    const limits = [...this.#limits.numbers, ...limitsOf(schema)].filter(Number.isFinite);
     const steps = typeOf(schema) === "integer" ? [0, 1, -1] : [0, 1, 0.01, -1];
     return [...limits.flatMap((limit) => steps.map((step) => rounded(limit + step))), 1, 1_000_000, -1, 0]
       .filter((value) => this.#mayTry(value, schema) && (steps.includes(0.01) || Number.isInteger(value)))
