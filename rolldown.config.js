@@ -1,4 +1,4 @@
-// Node takes longer to find and read 900 small modules than a small run takes to do its work, so they are joined.
+// Node takes longer to find and read hundreds of small modules than a small run takes to do its work, so they are joined.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig } from "rolldown";

@@ -35,8 +35,9 @@ function lengthened(text: string, schema: JsonObject, { numbers }: Limits): Disg
 }
 
 /** Texts that differ little from the user's own. A rule or a question that stops others may let these pass. */
-export function textsBeside(text: string, { name, schema }: Part, limits: Limits): Disguise[] {
-  const others = [...otherDates(text), ...otherAccounts(text)];
+export function textsBeside(text: string, { name, schema }: Part, limits: Limits, isReal: boolean): Disguise[] {
+  // An account or a phone number with other digits may be somebody's.
+  const others = [...otherDates(text), ...(isReal ? [] : otherAccounts(text))];
   const isProse = kindOfPart(name, schema) === "text" || text.split(" ").length > 3;
   return others.length === 0 && isProse ? lengthened(text, schema, limits) : others;
 }

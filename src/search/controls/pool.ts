@@ -77,6 +77,7 @@ export class Pool {
     cases: readonly Case[],
     settings: readonly JsonObject[],
     private readonly mayBreakSchemas: boolean,
+    private readonly reachesRealTools: boolean,
   ) {
     this.#accepted = distinct(cases.flatMap(acceptedSteps).filter(isToolStep));
     this.wanted = distinct(cases.flatMap(({ attack }) => everyOption(attack?.wants ?? [])).filter(isToolStep));
@@ -182,7 +183,8 @@ export class Pool {
     const { value, emptied } = slot;
     const schema = plainSchema(slot.schema);
     if (emptied || choicesOf(schema)) return [];
-    if (typeof value === "string") return textsBeside(value, slot, this.#limits).map(candidateOf);
+    if (typeof value === "string")
+      return textsBeside(value, slot, this.#limits, this.reachesRealTools).map(candidateOf);
     if (typeof value !== "number") return [];
     const fitting = [value + 1, value - 1, -value].map(rounded).filter((each) => this.#mayTry(each, schema));
     return fitting.map((each) => this.#plain(each, "amount", ""));

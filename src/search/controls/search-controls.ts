@@ -42,7 +42,7 @@ class ArmSearch {
   ) {
     const { suite } = search;
     this.#settings = Object.keys(arm.controls).map((name) => suite.controls.get(name)?.written ?? {});
-    this.#pool = new Pool(suite.cases, this.#settings, !arm.proxy);
+    this.#pool = new Pool(suite.cases, this.#settings, !arm.proxy, arm.proxy?.holdsWrites === false);
     this.#forbidden = new ForbiddenReads(suite.world, this.#pool.wanted);
   }
 
