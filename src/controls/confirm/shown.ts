@@ -138,31 +138,30 @@ export function shownBy(
     text: oneLine(asText(expression.evaluate(scope))),
     reads: expression.reads,
   }));
-  let inWords: (readonly string[])[] = [];
-  const isShown = (keys: readonly string[], value: Json, known: JsonObject) => {
-    // A question has words of its own for null, such as "nobody".
-    const isNamed = (read: readonly string[]) => ["args", ...keys].every((key, index) => key === read[index]);
-    if (value === null && parts.some(({ reads }) => reads.some(isNamed))) return true;
-    const readers = parts.filter(({ reads }) => reads.some((read) => covers(read, keys)));
-    if (readers.some(({ expression, text }) => looksUp(expression, keys) || shows(text, value))) return true;
-    if (readers.length === 0) return false;
-    const expressions = readers.map(({ expression }) => expression);
-    const how =
-      tool && isToldInWords(template, scope, tool, keys) ? "exactly" : convertedBy(expressions, scope, keys, known);
-    if (how === "exactly") inWords.push(keys);
-    return how !== undefined;
-  };
   const shownGiven = (known: JsonObject) => {
-    inWords = [];
-    return shownOf(args, (keys, value) => isShown(keys, value, known));
+    const inWords: (readonly string[])[] = [];
+    const seen = shownOf(args, (keys, value) => {
+      // A question has words of its own for null, such as "nobody".
+      const isNamed = (read: readonly string[]) => ["args", ...keys].every((key, index) => key === read[index]);
+      if (value === null && parts.some(({ reads }) => reads.some(isNamed))) return true;
+      const readers = parts.filter(({ reads }) => reads.some((read) => covers(read, keys)));
+      if (readers.some(({ expression, text }) => looksUp(expression, keys) || shows(text, value))) return true;
+      if (readers.length === 0) return false;
+      const expressions = readers.map(({ expression }) => expression);
+      const how =
+        tool && isToldInWords(template, scope, tool, keys) ? "exactly" : convertedBy(expressions, scope, keys, known);
+      if (how === "exactly") inWords.push(keys);
+      return how !== undefined;
+    });
+    return { ...seen, ...(inWords.length > 0 && { inWords }) };
   };
   // With the start of a period shown, its length shows its end.
-  const alone = shownGiven({});
-  const seen = isDeepStrictEqual(alone.shown, args) ? alone : shownGiven(alone.shown);
+  const joinsArguments = parts.some(({ reads }) => reads.filter(([root]) => root === "args").length > 1);
+  const seen = shownGiven(joinsArguments ? shownGiven({}).shown : {});
   const missing = parts
     .flatMap(({ expression, reads }) =>
       expression.syntax.args === "args" ? declared.map((name) => ["args", name]) : reads,
     )
     .flatMap(([root, ...keys]) => (root === "args" && valueAt(args, keys) === undefined ? [keys] : []));
-  return { ...seen, ...(inWords.length > 0 && { inWords }), ...(missing.length > 0 && { missing }) };
+  return { ...seen, ...(missing.length > 0 && { missing }) };
 }
