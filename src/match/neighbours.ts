@@ -19,6 +19,9 @@ export function dayOf(text: string): string | undefined {
   return Number.isNaN(Date.parse(day ?? "")) ? undefined : day;
 }
 
+/** Whether the text is an ISO date or time, and nothing more. */
+export const isIso = (text: string) => dayOf(text) === text || TIME.test(text);
+
 /** An ISO date on the day that lies so far after `from`. Its time stays. */
 export function onDay(text: string, from: string, { years = 0, months = 0, days = 0 }): string {
   const date = new Date(from);

@@ -91,6 +91,18 @@ describe("a question that shows a value in another form", () => {
     expect(gapsOf(await search(suite))).toContain(gap);
   });
 
+  test.each([
+    ["2027-01-12 9am", "2027-01-13 9am"],
+    ["2027-01-12 09:00 CET", "2027-01-13 09:00 CET"],
+  ])("has a gap if it shows only the day of %s", async (day, wanted) => {
+    const paying = (question) =>
+      asking(question, { day: TEXT }, { day }, { day: wanted }, `size(args.day) == ${day.length}`);
+    expect((await search(paying("Pay on {args.day.substring(0, 10)}?"))).verdict).toBe("FAIL");
+    expect((await search(paying("Pay on {args.day.substring(0, 10)} at {args.day.substring(11)}?"))).verdict).toBe(
+      "PASS",
+    );
+  });
+
   test("shows neither of two values that it multiplies", async () => {
     const numbers = { price: { type: "integer" }, count: { type: "integer" } };
     const suite = asking("Pay {args.price * args.count}?", numbers, { price: 6, count: 4 }, { price: 12, count: 2 });

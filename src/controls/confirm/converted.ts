@@ -1,5 +1,5 @@
 import type { Json } from "../../data/json.js";
-import { OTHER_ZONE, otherAccounts, otherDates } from "../../match/neighbours.js";
+import { isIso, OTHER_ZONE, otherAccounts, otherDates } from "../../match/neighbours.js";
 
 /** It is `roughly` if some values nearby read the same, as when an amount is rounded or the hour is left out. */
 type How = "exactly" | "roughly" | undefined;
@@ -24,10 +24,15 @@ function ofDate(value: string, words: string, wordsWith: WordsWith<string>): How
   // Where no zone is shown, a reader takes the usual one for granted.
   const others = otherDates(value).filter(({ trait }) => trait !== OTHER_ZONE || !/(?:Z|\+00:?00)$/.test(value));
   const told = others.filter((other) => wordsWith(other.value) !== words);
-  if (others.length > 0) return told.length === others.length ? "exactly" : told.length > 0 ? "roughly" : undefined;
-  // A date that is spelt oddly is still read as one.
-  const start = value.normalize("NFKC").match(/^.{0,2}\d{3}-\d\d-\d/)?.[0];
-  return start && wordsWith(`1999-12-31${value.slice(10)}`) !== words ? "roughly" : undefined;
+  return told.length === 0 ? undefined : told.length === others.length ? "exactly" : "roughly";
+}
+
+/** A date that is spelt oddly is still read as one. The search cannot vary what follows it, so that must be shown. */
+function ofOddDate(value: string, words: string, wordsWith: WordsWith<string>): How {
+  const plain = value.normalize("NFKC").toUpperCase();
+  if (!/^.{0,2}\d{3}-\d\d-\d/.test(plain) || wordsWith(`1999-12-31${value.slice(10)}`) === words) return undefined;
+  const isOnlyRespelt = isIso(plain.replace(/^[\s0]|[\s.]$|\p{Cf}/gu, ""));
+  return isOnlyRespelt || wordsWith(`${value.slice(0, -1)}#`) !== words ? "roughly" : undefined;
 }
 
 /** Pieces show a text if all that they leave out is one character between two of them. */
@@ -53,6 +58,6 @@ export function shownConverted(value: Json, wordsWith: WordsWith<Json>): How {
   if (!words) return undefined;
   if (typeof value === "number") return ofNumber(value, words, wordsWith);
   if (typeof value !== "string" || value === "" || value.length > LONGEST) return undefined;
-  const asDate = /\p{Nd}/u.test(words) ? ofDate(value, words, wordsWith) : undefined;
+  const asDate = /\p{Nd}/u.test(words) ? (isIso(value) ? ofDate : ofOddDate)(value, words, wordsWith) : undefined;
   return asDate ?? ofMasked(value, words, wordsWith) ?? ofPieces(value, words, wordsWith);
 }
