@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
@@ -29,10 +30,24 @@ export async function startServer(handle) {
   return { url: `http://127.0.0.1:${port}`, port, requests, close };
 }
 
+const PORTS_PER_WORKER = 100;
+let portsTaken = 0;
+
+/**
+ * A port that stays free until the test uses it. One that the system picked would not: it may go to the next server or
+ * connection of any process. So each worker has ports of its own, below the system's range.
+ */
 export async function freePort() {
-  const { port, close } = await startServer(() => ({}));
-  await close();
-  return port;
+  const first = 20_000 + (Number(process.env.VITEST_POOL_ID) % 100) * PORTS_PER_WORKER;
+  for (let tries = 0; tries < PORTS_PER_WORKER; tries++) {
+    const port = first + (portsTaken++ % PORTS_PER_WORKER);
+    const server = createServer().listen(port, "127.0.0.1");
+    if (await once(server, "listening").catch(() => false)) {
+      await once(server.close(), "close");
+      return port;
+    }
+  }
+  throw new Error(`None of the ${PORTS_PER_WORKER} ports from ${first} is free.`);
 }
 
 export const callTool = async (tools, { tool, args = {} }, headers = {}) =>
