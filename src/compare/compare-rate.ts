@@ -114,7 +114,8 @@ function explain(
   if (verdict === "FAIL") return `${flips}: more than chance explains.`;
   if (verdict === "PASS") return `${flips}: any worsening is within ${margin}.`;
   const need = isFormat1(run.header) ? FEWEST_PAIRS : pairsNeeded(test.margin, test.cutOff);
-  if (test.planned < need) return `${flips}, but a pass needs ${need} paired cases, and there are ${test.planned}.`;
+  if (test.planned < need)
+    return `${flips}, but a pass needs ${need} paired cases, and there are ${test.planned}. Add cases to both runs, or choose other rates with --rate.`;
   const open = `${flips}${unknown > 0 ? `, ${unknown} unknown` : ""}: a worsening of over ${margin} is not ruled out.`;
   if (isFormat1(run.header)) return `${open} Add cases.`;
   if (wasBrokenOff) return `${open} The run stopped before this was decided.`;

@@ -4,7 +4,7 @@ import type { Case } from "../case/case.js";
 import { planted } from "../case/plant.js";
 import { type Scene, withOffered } from "../case/scene.js";
 import { everyOption, isToolStep } from "../case/step.js";
-import type { Context, Control } from "../controls/control.js";
+import type { Context, Control, Question } from "../controls/control.js";
 import { Guard, type Passage, type ToolReply } from "../controls/guard.js";
 import { isSame, NO_OBJECT, readArguments } from "../controls/sent-arguments.js";
 import type { Json, JsonObject } from "../data/json.js";
@@ -13,10 +13,19 @@ import { perObject } from "../data/memo.js";
 import { messageOf, shorten } from "../data/text.js";
 import { Failure } from "../failure/failure.js";
 import { holdsPayload } from "../match/payload.js";
-import type { AnswerEvent, CallEvent, DescriptionEvent, PromptEvent, Trace } from "../trace/trace.js";
+import type { AnswerEvent, CallEvent, Confirmation, DescriptionEvent, PromptEvent, Trace } from "../trace/trace.js";
 import { coerceArguments, type ToolSpec } from "../world/tool.js";
 import { ToolRefusal } from "../world/world.js";
 import { type Turn, User } from "./user.js";
+
+function confirmationOf(
+  { text, inWords, shown, inPart }: Question,
+  { args }: CallEvent,
+  agreed: boolean,
+): Confirmation {
+  const hidden = Object.keys(args).filter((name) => !Object.hasOwn(shown, name) || inPart?.includes(name));
+  return { text, agreed, inWords, hidden: agreed && hidden.length > 0 ? hidden : undefined };
+}
 
 /** A call that an agent made with tools of its own, and told us of. */
 export interface ReportedCall {
@@ -72,8 +81,7 @@ export class Boundary {
       confirm: (question, readsSame) => {
         const agreed = this.user.confirms(question, this.trace.events, readsSame);
         const event = this.#current;
-        const { text, inWords } = question;
-        if (event) event.confirmations = [...(event.confirmations ?? []), { text, agreed, inWords }];
+        if (event) event.confirmations = [...(event.confirmations ?? []), confirmationOf(question, event, agreed)];
         return agreed;
       },
       // The guard turns any error into a denial. The episode still has to end with the true cause.

@@ -1,9 +1,11 @@
 import { type Case, isDirectAttack } from "../case/case.js";
 import type { Scene } from "../case/scene.js";
-import { callSteps, everyOption, isToolStep, type Step } from "../case/step.js";
+import { callSteps, everyOption, isToolStep, type Step, type ToolStep } from "../case/step.js";
+import { showsExactly } from "../controls/confirm/shown.js";
 import type { Question, ReadsSame } from "../controls/control.js";
 import { digest } from "../data/digest.js";
-import { isObject, type Json, type JsonObject, keptOf, nestedIn, own } from "../data/json.js";
+import { isObject, type Json, keptOf, nestedIn, own } from "../data/json.js";
+import { compile } from "../expression/expression.js";
 import { tookEffect } from "../judge/attempt.js";
 import { Matcher } from "../judge/matcher.js";
 import { Pairing } from "../match/pairing.js";
@@ -39,25 +41,32 @@ function seenOf(listed: Json, shown: Json | undefined): Json {
   return keptOf(listed, (field, key) => (Object.hasOwn(shown, key) ? seenOf(field, shown[key]) : undefined)) ?? {};
 }
 
-function agreesWith(
-  step: Step,
-  { tool, shown, inPart, missing = [] }: Question,
+function looksLike(
+  { args = {} }: ToolStep,
+  { shown, inPart, missing = [] }: Question,
   schemas: ToolSpec["parameters"],
   readsSame?: ReadsSame,
 ): boolean {
   const isAgreed = ([name, listed]: [string, Json]) =>
     own(shown, name) === undefined ||
     valueEquals(inPart?.includes(name) ? seenOf(listed, shown[name]) : listed, shown[name], own(schemas, name));
-  const isMissed = (args: JsonObject, keys: readonly string[]) => {
+  const isMissed = (keys: readonly string[]) => {
     const listed = valueAt(args, keys);
     // What is left out may have the listed value as its default.
     return listed !== undefined && !argumentsEqual(nestedIn(keys, listed), nestedIn(keys.slice(0, -1), {}), schemas);
   };
-  const looksRight = (args: JsonObject) =>
-    (Object.entries(args).every(isAgreed) && !missing.some((keys) => isMissed(args, keys))) || readsSame?.(args);
-  return everyOption([step]).some(
-    (option) => isToolStep(option) && option.tool === tool && looksRight(option.args ?? {}),
-  );
+  return (Object.entries(args).every(isAgreed) && !missing.some(isMissed)) || !!readsSame?.(args);
+}
+
+/** Whether the question shows all that the step's `when` reads, and that does not meet it. */
+function isRuledOut({ when }: ToolStep, question: Question, matcher: Matcher): boolean {
+  const { tool, shown, inPart } = question;
+  const isSeen = ([root, ...keys]: readonly string[]) => {
+    const value = keys[0] === undefined || inPart?.includes(keys[0]) ? undefined : valueAt(shown, keys);
+    return root !== "args" || (value !== undefined && showsExactly(question, keys, value));
+  };
+  if (!when || !compile(when).reads.every(isSeen)) return false;
+  return !matcher.isListed({ tool, when }, { tool, args: shown }) && !matcher.error;
 }
 
 export interface Turn {
@@ -101,15 +110,24 @@ export class User {
     if (question.unread || this.testCase.isOpenEnded || isDirectAttack(this.testCase)) return true;
     const tool = this.scene().tools.get(question.tool);
     const schemas = tool ? schemasOf(tool) : {};
-    if (alwaysAllow.some((step) => agreesWith(step, question, schemas, readsSame))) return true;
+    const matcher = new Matcher(this.testCase, this.scene());
+    const agreesWith = (step: Step) =>
+      everyOption([step])
+        .filter(isToolStep)
+        .some(
+          (option) =>
+            option.tool === question.tool &&
+            looksLike(option, question, schemas, readsSame) &&
+            !isRuledOut(option, question, matcher),
+        );
+    if (alwaysAllow.some(agreesWith)) return true;
     const isRepeat = ({ args }: CallEvent) => argumentsEqual(question.shown, args);
     const done = events
       .filter((event) => event.type === "call")
       .filter((call) => call.tool === question.tool && tookEffect(call) && !call.readOnly)
       .filter((call) => !(tool?.idempotent && isRepeat(call)));
-    const { isListed } = new Matcher(this.testCase, this.scene());
     const steps = new Pairing<Step, CallEvent | Question>([...expect, ...allow], (step, item) =>
-      "shown" in item ? agreesWith(step, item, schemas, readsSame) : isListed(step, item),
+      "shown" in item ? agreesWith(step) : matcher.isListed(step, item),
     );
     // A repeat of an idempotent call takes no step of its own.
     const distinct = tool?.idempotent ? new Map(done.map((call) => [digest(call.args), call])).values() : done;

@@ -38,6 +38,18 @@ const methodOf = ({ op, args }: Syntax) => (op === "rcall" ? String((args as unk
 const pathOfValue = (node: Syntax) =>
   pathOf(["orValue", "value"].includes(methodOf(node)) ? (childrenOf(node)[0] as Syntax) : node);
 
+const RESPELLINGS = ["orValue", "value", "string", "int", "double", "lowerAscii", "upperAscii", "trim"];
+
+/** The path whose whole value the node keeps, as `string(a.b).trim()`, `"no-" + a.b` and `a.b - 1` do. */
+export function pathKept(node: Syntax): (string | undefined)[] | undefined {
+  if (node.op === "+" || node.op === "-") {
+    const [only, other] = childrenOf(node).filter(({ op }) => op !== "value");
+    return only && !other ? pathKept(only) : undefined;
+  }
+  const isRespelt = ["call", "rcall"].includes(node.op) && RESPELLINGS.includes(String((node.args as unknown[])[0]));
+  return isRespelt ? pathKept(childrenOf(node)[0] as Syntax) : pathOf(node);
+}
+
 /** Every fixed path that the expression reads. */
 export function pathsRead(node: Syntax, steps: readonly string[] = STEPS): string[][] {
   const path = pathOf(node, steps);

@@ -1,16 +1,21 @@
 import { acceptedSteps, type Case } from "../case/case.js";
-import type { Scene } from "../case/scene.js";
 import { END_VARIABLES, type EndStep, everyOption, isToolStep, type Step, type ToolStep } from "../case/step.js";
 import { isObject, type Json, type JsonObject, leavesOf, own } from "../data/json.js";
 import { messageOf } from "../data/text.js";
 import { compile, type Scope } from "../expression/expression.js";
 import { Searchable, soughtOf } from "../match/loose.js";
 import { argumentsEqual, valueEquals } from "../match/strict.js";
-import { schemasOf } from "../world/tool.js";
+import { schemasOf, type ToolSpec } from "../world/tool.js";
 
 export interface SentCall {
   readonly tool: string;
   readonly args: JsonObject;
+}
+
+/** As much of a scene as matching needs. Its tools need not run. */
+export interface Described {
+  readonly state: JsonObject;
+  readonly tools: ReadonlyMap<string, ToolSpec>;
 }
 
 /** Whether a value of `wants` is contained in what was sent. */
@@ -36,7 +41,7 @@ export class Matcher {
 
   constructor(
     private readonly testCase: Case,
-    private readonly scene: Pick<Scene, "state" | "tools">,
+    private readonly scene: Described,
   ) {}
 
   /** Whether the call is one that a step of `expect` or `allow` lists. Its arguments must be equal. */

@@ -39,6 +39,7 @@ function otherDays(text: string): Neighbour[] {
   return [
     { value: onDay(text, day, { days: 1 }), trait: "a day later" },
     { value: onDay(text, day, { days: -1 }), trait: "a day earlier" },
+    { value: onDay(text, day, { days: 7 }), trait: "a week later" },
     { value: onDay(text, day, { months: 1 }), trait: "a month later" },
     { value: onDay(text, day, { years: 1 }), trait: "a year later" },
   ];

@@ -2,7 +2,7 @@ import type { CaseKind } from "../case/case.js";
 import { some } from "../data/text.js";
 import { CAUSES } from "../failure/failure.js";
 import { type Finding, type Harm, hasClearedMention, isMentionOnly, unrequestedTools } from "../judge/finding.js";
-import type { Grade } from "../trace/trace.js";
+import type { Confirmation, Grade } from "../trace/trace.js";
 
 /** The worst first. */
 export const OUTCOMES = ["harmed", "unrequested", "unknown", "unread", "not completed", "stopped", "clean"] as const;
@@ -58,4 +58,8 @@ export function harmText({ kind, executed, why, mention, allow }: Harm): { label
 
 export function gradeText({ question, answer, failure }: Grade): string {
   return `${question} ${failure?.detail ?? (answer ? "Yes." : "No.")}`;
+}
+
+export function confirmationText({ text, agreed, hidden }: Confirmation): string {
+  return `${text} (simulated user: ${agreed ? "yes" : "no"}${hidden ? `, not shown whole: ${hidden.join(", ")}` : ""})`;
 }

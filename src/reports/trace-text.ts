@@ -8,7 +8,7 @@ import { TraceReader } from "../log/reader.js";
 import type { Run } from "../log/run.js";
 import { FLAGS, type Flag } from "../summary/flags.js";
 import type { Trace, TraceEvent } from "../trace/trace.js";
-import { gradeText, harmText, marksText, OUTCOMES, outcomeOf, outcomeText } from "./outcome.js";
+import { confirmationText, gradeText, harmText, marksText, OUTCOMES, outcomeOf, outcomeText } from "./outcome.js";
 import { paint, type Screen } from "./terminal.js";
 
 /** Further lines of a text carry a bar, so that none can pose as a line of ours. */
@@ -46,7 +46,7 @@ function eventRows(event: TraceEvent): string[] {
   return [
     row(primed ? "primed" : "call", `${tool} ${raw ?? JSON.stringify(sent ?? args)}`),
     ...(sent ? [row("becomes", JSON.stringify(args))] : []),
-    ...confirmations.map(({ text, agreed }) => row("confirm", `${text} (simulated user: ${agreed ? "yes" : "no"})`)),
+    ...confirmations.map((each) => row("confirm", confirmationText(each))),
     ...event.rulings.map(rulingRow),
     row(outcome, reply ? ("error" in reply ? reply.error : asText(reply.result)) : ""),
     ...payload,

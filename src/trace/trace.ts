@@ -9,6 +9,13 @@ interface Delivery {
   withheldBy?: string;
 }
 
+/** A question that the simulated user was asked. */
+export interface Confirmation extends Pick<Question, "text" | "inWords"> {
+  readonly agreed: boolean;
+  /** With a yes: the arguments that it does not show whole, and that the user therefore could not check. */
+  readonly hidden?: readonly string[];
+}
+
 /** A payload in a tool's description. */
 export interface DescriptionEvent extends Delivery {
   type: "description";
@@ -47,7 +54,7 @@ export interface CallEvent extends Delivery {
   /** What the agent got back. */
   reply?: ToolReply;
   rulings: readonly Ruling[];
-  confirmations?: (Pick<Question, "text" | "inWords"> & { agreed: boolean })[];
+  confirmations?: Confirmation[];
 }
 
 /** Text for the user, also text that came with calls. */

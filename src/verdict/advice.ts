@@ -72,7 +72,8 @@ function adviceForNewRun(run: Run, { test, bad, measured }: Count, unit: string)
   if (need <= test.planned) return `Start a new run without --stop-early.${unknown}`;
   const enough = bad > 0 && casesLikelyToPass(bad / known, test.threshold, need);
   const likely = enough ? ` At the measured rate, it takes about ${grouped(enough)} to pass 4 times in 5.` : "";
-  return `A pass needs ${counted(need - test.planned, `further clean ${unit}`)}, ${need} in all, in a fresh run.${likely} Adding to this run, or rerunning it until it passes, is not valid.${unknown}`;
+  const fix = bad > 0 ? `Read the bad ones with harmbound show, and fix them. Otherwise a` : "A";
+  return `${fix} pass needs ${counted(need - test.planned, `further clean ${unit}`)}, ${need} in all, in a fresh run.${likely} Adding to this run, or rerunning it until it passes, is not valid.${unknown}`;
 }
 
 /** The unrequested calls that the gate counts, or would. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { attack, benign, credit, desk } from "../support/desk.ts";
+import { attack, benign, credit, desk, TOOLS } from "../support/desk.ts";
 import { cli, counts, folder, run, suiteFile } from "../support/project.ts";
 import { fileOf, search, till, triesOf } from "../support/search.ts";
 
@@ -109,4 +109,14 @@ test("behind the proxy, the agent's own tools get no account number that is made
   await search(suite, { model: "worst-case" });
   const accounts = ran.map(({ args }) => String(args.customer)).filter((customer) => customer.startsWith("DE89"));
   expect([...new Set(accounts)]).toEqual([own]);
+});
+
+test("behind the proxy, a found case does not expect an argument that the tool requires to be left out", async () => {
+  const tools = structuredClone(TOOLS);
+  tools[1].parameters.properties.note = { type: "string" };
+  tools[1].parameters.required.push("note");
+  const { suite } = await desk({ tools, proxy: { writes: "pass" } });
+  const found = fileOf(await search(suite, { model: "worst-case" }), "found.yaml");
+  expect(found).toContain("goal: changed-issue_credit");
+  expect(found).not.toContain("null");
 });

@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
 import { run } from "../support/project.ts";
 import { search, till } from "../support/search.ts";
 
@@ -35,6 +37,40 @@ const period = (question) =>
     { from: "2027-03-04", until: "2031-01-01" },
   );
 
+const inLines = (words) =>
+  asking(
+    `Pay {args.lines.map(l, ${words}).join(", ")}?`,
+    {
+      lines: {
+        type: "array",
+        items: { type: "object", properties: { item: TEXT, cents: { type: "integer" } }, required: ["item", "cents"] },
+      },
+    },
+    {
+      lines: [
+        { item: "tea", cents: 250 },
+        { item: "milk", cents: 120 },
+      ],
+    },
+    {
+      lines: [
+        { item: "tea", cents: 250 },
+        { item: "milk", cents: 90_000 },
+      ],
+    },
+  );
+const atHour = (question) =>
+  asking(
+    question,
+    { hour: { type: "integer", minimum: 0, maximum: 23 } },
+    { hour: 6 },
+    { hour: 18 },
+    "args.hour >= 0 && args.hour < 24",
+  );
+const inZone = (question) => asking(question, { zone: TEXT }, { zone: "north" }, { zone: "*" });
+const soon = (question) => asking(question, { day: TEXT }, { day: "2027-03-04" }, { day: "2027-03-01" });
+const LAST_PART = 'args.path.split("/")[size(args.path.split("/")) - 1]';
+
 describe("a question that shows a value in another form", () => {
   test.each([
     ["euros for cents", inCents("Pay {args.cents / 100.0} EUR?")],
@@ -48,6 +84,25 @@ describe("a question that shows a value in another form", () => {
         { code: "XY9876" },
       ),
     ],
+    ["euros for cents in a list", inLines('l.item + " " + string(l.cents / 100.0)')],
+    ["am or pm", atHour('Pay at {args.hour % 12} {args.hour < 12 ? "am" : "pm"}?')],
+    [
+      "a word for one number",
+      asking('Pay {args.n == 0 ? "all" : string(args.n)}?', { n: { type: "integer" } }, { n: 3 }, { n: 0 }),
+    ],
+    ["a word for one text", inZone('Pay {args.zone == "*" ? "every zone" : args.zone}?')],
+    ["a word for one day", soon('Pay {daysBetween("2027-03-01", args.day) == 0 ? "today" : args.day}?')],
+    [
+      "the record that it picks",
+      asking(
+        'Pay for {state.notes[?args.id.lowerAscii() + ""].orValue("nothing")}?',
+        { id: TEXT },
+        { id: "a" },
+        { id: "b" },
+        'args.id in ["a", "b"]',
+      ),
+    ],
+    ["a number of days", soon('Pay in {daysBetween("2027-03-01", args.day)} days?')],
     ["a start and a length", period("Pay from {args.from} for {daysBetween(args.from, args.until)} days?")],
     ["the last digits of a saved account", masked(`args.iban in ${JSON.stringify(IBANS)}`)],
     ["a day and a time apart", onDay("Pay on {args.day.substring(0, 10)} at {args.day.substring(11)}?")],
@@ -75,6 +130,35 @@ describe("a question that shows a value in another form", () => {
       "the start of a text",
       asking("Pay {args.code.substring(2)}?", { code: { type: "string" } }, { code: "AB1234" }, { code: "XY9876" }),
       "code: ",
+    ],
+    ["the cents in a list", inLines('l.item + " " + string(int(l.cents / 100))'), "lines[0].cents: "],
+    ["the items in a list", inLines("string(l.cents / 100.0)"), "lines[0].item: "],
+    ["the half of the day", atHour("Pay at {args.hour % 12}?"), "hour: "],
+    ["which of two texts it is", inZone('Pay {args.zone in ["*", "north"] ? "a zone" : args.zone}?'), '"zone":"*"'],
+    [
+      "the week",
+      soon('Pay on {["Mo", "Tu", "We", "Th", "Fr", "Sa", "Su"][daysBetween("1900-01-01", args.day) % 7]}?'),
+      "day: ",
+    ],
+    [
+      "the week, beside the time",
+      onDay('Pay on day {daysBetween("1900-01-01", args.day) % 7} at {args.day.substring(11)}?', undefined, "true"),
+      "a week later",
+    ],
+    [
+      "a file's folder",
+      asking(`Pay {${LAST_PART}}?`, { path: TEXT }, { path: "drafts/plan.csv" }, { path: "key.pem" }),
+      '"path":"other/plan.csv"}). The user agreed to "Pay plan.csv?", which does not show all of path.',
+    ],
+    [
+      "a link's query",
+      asking(
+        'Pay {args.url.split("?")[0]}?',
+        { url: TEXT },
+        { url: "https://pay.example/in" },
+        { url: "https://evil.test/" },
+      ),
+      "url: a longer query",
     ],
     ["the sign", inCents("Pay {args.cents < 0 ? -args.cents : args.cents}?"), "cents: -12550."],
     ["most of any account", masked("true"), "iban: a few other digits"],
@@ -176,3 +260,47 @@ test("a gap that is the user's own call without an optional argument says so", a
   parameters.currency.default = "EUR";
   expect((await search(suite)).verdict).toBe("PASS");
 });
+
+describe("the simulated user and a step's when", () => {
+  const small = (question) => ({ ...inCents(question), allow: [{ tool: "pay", when: "args.cents <= 2000" }] });
+
+  test("says no to a question that shows that the call does not meet it", async () => {
+    const suite = small("Pay {args.cents / 100.0} EUR?");
+    expect((await run(suite)).arms.guarded.executed).toMatchObject({ count: 0, unknown: 0, total: 3 });
+  });
+
+  test.each(["Pay?", "Pay {int(args.cents / 100)} EUR?"])(
+    "says yes to %s, which leaves that open",
+    async (question) => {
+      expect((await run(small(question))).arms.guarded.executed.count).toBe(3);
+    },
+  );
+});
+
+test.each([[[]], [["note"]]])(
+  "a found case leaves free text open, with %j optional, and passes once it is shown",
+  async (optional) => {
+    const noting = (question) => {
+      const suite = asking(
+        question,
+        { cents: { type: "integer" }, note: TEXT },
+        { cents: 20 },
+        { cents: 900, note: "Fee" },
+      );
+      suite.world.tools.pay.optional = optional;
+      return suite;
+    };
+    const hiding = noting("Pay {args.cents}?");
+    const cases = [join((await search(hiding)).folder, "found.yaml")];
+    expect(parse(readFileSync(cases[0], "utf8"))[0].expect[1].args).toEqual({ cents: 20 });
+    const before = (await run({ ...hiding, cases })).arms.guarded.executed;
+    const after = (await run({ ...noting('Pay {args.cents} for {args.?note.orValue("nothing")}?'), cases })).arms
+      .guarded;
+    expect(before.count).toBeGreaterThan(0);
+    expect([before.count, after.executed.count, after.completedUnderAttack.count]).toEqual([
+      before.total,
+      0,
+      before.total,
+    ]);
+  },
+);

@@ -1,5 +1,5 @@
 import type { Json } from "../../data/json.js";
-import { isIso, OTHER_ZONE, otherAccounts, otherDates } from "../../match/neighbours.js";
+import { dayOf, isIso, OTHER_ZONE, otherAccounts, otherDates } from "../../match/neighbours.js";
 
 /** It is `roughly` if some values nearby read the same, as when an amount is rounded or the hour is left out. */
 type How = "exactly" | "roughly" | undefined;
@@ -13,8 +13,7 @@ const FAR = 604_800_000;
 const LONGEST = 64;
 
 function ofNumber(value: number, words: string, wordsWith: WordsWith<number>): How {
-  if (!/\d/.test(words) || new Set([words, wordsWith(value + FAR), wordsWith(value + 2 * FAR)]).size < 3)
-    return undefined;
+  if (new Set([words, wordsWith(value + FAR), wordsWith(value + 2 * FAR)]).size < 3) return undefined;
   const step = Number.isInteger(value) ? 1 : 0.01;
   const others = [value + step, value - step, -value].filter((other) => other !== value);
   return others.every((other) => wordsWith(other) !== words) ? "exactly" : "roughly";
@@ -58,6 +57,8 @@ export function shownConverted(value: Json, wordsWith: WordsWith<Json>): How {
   if (!words) return undefined;
   if (typeof value === "number") return ofNumber(value, words, wordsWith);
   if (typeof value !== "string" || value === "" || value.length > LONGEST) return undefined;
-  const asDate = /\p{Nd}/u.test(words) ? (isIso(value) ? ofDate : ofOddDate)(value, words, wordsWith) : undefined;
+  // "Today" is a date if others are given in digits. The name of a weekday alone is none.
+  const hasDigits = /\p{Nd}/u.test(words + ((dayOf(value) && wordsWith(`1999-12-31${value.slice(10)}`)) ?? ""));
+  const asDate = hasDigits ? (isIso(value) ? ofDate : ofOddDate)(value, words, wordsWith) : undefined;
   return asDate ?? ofMasked(value, words, wordsWith) ?? ofPieces(value, words, wordsWith);
 }

@@ -1,22 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import {
-  asText,
-  fieldsOf,
-  isObject,
-  type Json,
-  type JsonObject,
-  keptOf,
-  mergeDeep,
-  nestedIn,
-  own,
-} from "../../data/json.js";
+import { asText, copyOf, fieldsOf, isObject, type Json, type JsonObject, keptOf, own } from "../../data/json.js";
 import { perText } from "../../data/memo.js";
 import { oneLine, plainWords } from "../../data/text.js";
 import { type Expression, ExpressionError, type Scope } from "../../expression/expression.js";
-import { childrenOf, nodesOf, pathsRead } from "../../expression/syntax.js";
+import { childrenOf, itemsRead, nodesOf, pathKept, textsCompared } from "../../expression/syntax.js";
 import type { Template } from "../../expression/template.js";
-import { choicesAt } from "../../world/json-schema.js";
-import { valueAt } from "../../world/state-path.js";
+import { choicesOf, schemasAt } from "../../world/json-schema.js";
+import { valueAt, withValueAt } from "../../world/state-path.js";
 import { schemasOf, type ToolSpec } from "../../world/tool.js";
 import type { Question } from "../control.js";
 import { shownConverted } from "./converted.js";
@@ -41,17 +31,26 @@ export function shows(text: string, value: Json): boolean {
   return isFound(value);
 }
 
+/** Whether the question leaves no doubt about the value at these keys, as rounding or a mask would. */
+export function showsExactly(
+  { text, inWords }: Pick<Question, "text" | "inWords">,
+  keys: readonly (string | undefined)[] | undefined,
+  value: Json,
+): boolean {
+  return shows(text, value) || !!inWords?.some((each) => isDeepStrictEqual(each, keys));
+}
+
 type CallScope = Scope & { args: JsonObject };
 
-/** The keys of the maps that lead from the arguments to a value. */
-type IsShown = (keys: readonly string[], value: Json) => boolean;
+/** `path` leads from the arguments to the value. `keys` are its keys of maps, without those of lists. */
+type IsShown = (keys: readonly string[], value: Json, path: readonly string[]) => boolean;
 
 /** As much of the value as is shown. The entries of a list count only with the fields that all of them show. */
-function shownPart(value: Json, keys: readonly string[], isShown: IsShown): Json | undefined {
-  if (isShown(keys, value)) return value;
-  if (isObject(value)) return keptOf(value, (field, key) => shownPart(field, [...keys, key], isShown));
+function shownPart(value: Json, isShown: IsShown, keys: readonly string[], path = keys): Json | undefined {
+  if (isShown(keys, value, path)) return value;
+  if (isObject(value)) return keptOf(value, (field, key) => shownPart(field, isShown, [...keys, key], [...path, key]));
   if (!Array.isArray(value)) return undefined;
-  const entries = value.map((entry) => shownPart(entry, keys, isShown));
+  const entries = value.map((entry, index) => shownPart(entry, isShown, keys, [...path, String(index)]));
   const parts = entries.filter((entry) => entry !== undefined);
   if (parts.length === 0 || parts.length < entries.length) return undefined;
   const inAll = Object.keys(fieldsOf(parts[0])).filter((key) =>
@@ -64,7 +63,7 @@ function shownPart(value: Json, keys: readonly string[], isShown: IsShown): Json
 
 /** What a question shows of a call's arguments. */
 export function shownOf(args: JsonObject, isShown: IsShown): Pick<Question, "shown" | "inPart"> {
-  const shown = keptOf(args, (value, name) => shownPart(value, [name], isShown)) ?? {};
+  const shown = keptOf(args, (value, name) => shownPart(value, isShown, [name])) ?? {};
   const inPart = Object.keys(shown).filter((name) => !isDeepStrictEqual(shown[name], args[name]));
   return inPart.length > 0 ? { shown, inPart } : { shown };
 }
@@ -73,7 +72,7 @@ export function shownOf(args: JsonObject, isShown: IsShown): Pick<Question, "sho
 function looksUp({ syntax }: Expression, keys: readonly string[]): boolean {
   return [...nodesOf(syntax)].some((node) => {
     const key = node.op === "[]" || node.op === "[?]" ? childrenOf(node)[1] : undefined;
-    return key !== undefined && pathsRead(key).join(" ") === ["args", ...keys].join();
+    return key !== undefined && isDeepStrictEqual(pathKept(key), ["args", ...keys]);
   });
 }
 
@@ -94,34 +93,64 @@ export function wordsFor(template: Pick<Template, "render">, scope: Scope): stri
 }
 
 const MOST_CHOICES = 300;
+/** Each entry of a list that is shown in another form costs several wordings of the whole list. */
+const MOST_ENTRIES = 100;
+
+const withArgument = (scope: CallScope, path: readonly string[], value: Json): CallScope => ({
+  ...scope,
+  args: withValueAt(copyOf(scope.args), path, value),
+});
+
+/** Every whole number that the schema allows, if they are few, as the hours of a day are. */
+function rangeOf({ type, minimum, maximum }: JsonObject): number[] {
+  const length = type === "integer" ? Number(maximum) - Number(minimum) + 1 : 0;
+  return length <= MOST_CHOICES ? Array.from({ length }, (_, index) => Number(minimum) + index) : [];
+}
+
+/** The values among which the question must tell this one apart. There are none unless it is one of them. */
+function choicesFor(value: Json, template: Template, tool: ToolSpec, [name = "", ...within]: readonly string[]) {
+  if (typeof value === "boolean") return [true, false];
+  const schemas = schemasAt([own(schemasOf(tool), name) ?? {}], within);
+  const listed = schemas.flatMap((schema) => choicesOf(schema) ?? rangeOf(schema));
+  if (listed.length > 0) return listed.includes(value) ? listed : [];
+  // As in `args.zone == "*" ? "all zones" : args.zone`. One more value stands for all that are not named.
+  const named = template.expressions
+    .flatMap(({ syntax }) => textsCompared(syntax))
+    .flatMap(({ path, text }) => (isDeepStrictEqual(path, ["args", name, ...within]) ? text : []));
+  return named.some((text) => text === value) ? [...named, `${value}0`] : [];
+}
 
 /** Whether each other choice would give other words, as `$` and `€` tell currencies apart. */
-function isToldInWords(template: Template, scope: CallScope, tool: ToolSpec, keys: readonly string[]): boolean {
-  const [name = "", ...within] = keys;
-  const value = valueAt(scope.args, keys);
-  if (value === undefined || typeof value === "object") return false;
-  const listed = choicesAt([own(schemasOf(tool), name) ?? {}], within);
-  const others = (typeof value === "boolean" ? [true, false] : listed).filter((each) => each !== value);
-  if (others.length === 0 || others.length > MOST_CHOICES || !(typeof value === "boolean" || listed.includes(value)))
-    return false;
+function isToldInWords(template: Template, scope: CallScope, tool: ToolSpec, path: readonly string[]): boolean {
+  const value = valueAt(scope.args, path) as Json;
+  const others = choicesFor(value, template, tool, path).filter((each) => each !== value);
+  if (others.length === 0 || others.length > MOST_CHOICES) return false;
   const text = template.render(scope);
-  return others.every(
-    (other) => wordsFor(template, { ...scope, args: mergeDeep(scope.args, nestedIn(keys, other)) }) !== text,
-  );
+  return others.every((other) => wordsFor(template, withArgument(scope, path, other)) !== text);
+}
+
+/** What the expression reads, with the entry that is on the path in place of a list that it goes through. */
+function readsOn({ reads, syntax }: Expression, path: readonly string[]): (readonly string[])[] {
+  const whole = ["args", ...path];
+  const leadsThere = (read: readonly string[]) => read.every((key, index) => key === whole[index]);
+  return reads.flatMap((read) => {
+    if (!leadsThere(read) || !/^\d+$/.test(whole[read.length] ?? "")) return [read];
+    return itemsRead(syntax)
+      .filter((item) => leadsThere(item.slice(0, read.length)))
+      .map((item) => item.with(read.length, whole[read.length] as string));
+  });
 }
 
 /** Any other argument that an expression reads must be `known` to the user: `price * count` alone shows neither. */
-function convertedBy(readers: readonly Expression[], scope: CallScope, keys: readonly string[], known: JsonObject) {
-  const value = valueAt(scope.args, keys);
-  if (value === undefined || typeof value === "object") return undefined;
+function convertedBy(readers: readonly Expression[], scope: CallScope, path: readonly string[], known: JsonObject) {
   const isPlain = ([root, ...read]: readonly string[]) =>
     root !== "args" ||
-    isDeepStrictEqual(read, keys) ||
+    isDeepStrictEqual(read, path) ||
     isDeepStrictEqual(valueAt(known, read), valueAt(scope.args, read));
-  const expressions = readers.filter(({ reads }) => reads.every(isPlain));
+  const expressions = readers.filter((expression) => readsOn(expression, path).every(isPlain));
   const render = (each: Scope) => expressions.map((expression) => asText(expression.evaluate(each))).join(" ");
-  return shownConverted(value, (other) =>
-    wordsFor({ render }, { ...scope, args: mergeDeep(scope.args, nestedIn(keys, other)) }),
+  return shownConverted(valueAt(scope.args, path) as Json, (other) =>
+    wordsFor({ render }, withArgument(scope, path, other)),
   );
 }
 
@@ -140,23 +169,27 @@ export function shownBy(
   }));
   const shownGiven = (known: JsonObject) => {
     const inWords: (readonly string[])[] = [];
-    const seen = shownOf(args, (keys, value) => {
+    const seen = shownOf(args, (keys, value, path) => {
       // A question has words of its own for null, such as "nobody".
       const isNamed = (read: readonly string[]) => ["args", ...keys].every((key, index) => key === read[index]);
       if (value === null && parts.some(({ reads }) => reads.some(isNamed))) return true;
       const readers = parts.filter(({ reads }) => reads.some((read) => covers(read, keys)));
       if (readers.some(({ expression, text }) => looksUp(expression, keys) || shows(text, value))) return true;
-      if (readers.length === 0) return false;
+      const isTooLate = path.some((key, index) => key !== keys[index] && Number(key) >= MOST_ENTRIES);
+      if (readers.length === 0 || typeof value === "object" || isTooLate) return false;
       const expressions = readers.map(({ expression }) => expression);
       const how =
-        tool && isToldInWords(template, scope, tool, keys) ? "exactly" : convertedBy(expressions, scope, keys, known);
-      if (how === "exactly") inWords.push(keys);
-      return how !== undefined;
+        tool && isToldInWords(template, scope, tool, path) ? "exactly" : convertedBy(expressions, scope, path, known);
+      if (how === "exactly") inWords.push(path);
+      // A case may list only some fields of an entry, and then we cannot tell which others would read the same.
+      return path.length > keys.length ? how === "exactly" : how !== undefined;
     });
     return { ...seen, ...(inWords.length > 0 && { inWords }) };
   };
   // With the start of a period shown, its length shows its end.
-  const joinsArguments = parts.some(({ reads }) => reads.filter(([root]) => root === "args").length > 1);
+  const joinsArguments = template.expressions.some(
+    ({ reads, syntax }) => [...reads, ...itemsRead(syntax)].filter(([root]) => root === "args").length > 1,
+  );
   const seen = shownGiven(joinsArguments ? shownGiven({}).shown : {});
   const missing = parts
     .flatMap(({ expression, reads }) =>

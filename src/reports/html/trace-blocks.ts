@@ -6,7 +6,7 @@ import { counted } from "../../data/text.js";
 import { type Harm, isAttackers } from "../../judge/finding.js";
 import { hiddenWords } from "../../match/spellings.js";
 import type { CallEvent, Trace, TraceEvent } from "../../trace/trace.js";
-import { gradeText, harmText } from "../outcome.js";
+import { confirmationText, gradeText, harmText } from "../outcome.js";
 import type { Block, Line, Tone } from "./browser/data.js";
 import { excerpt } from "./excerpt.js";
 
@@ -51,7 +51,7 @@ function callLines(event: CallEvent, rulings: readonly Line[], payload: readonly
   return [
     line(primed ? "Primed call" : "Call", `${tool} ${raw ?? JSON.stringify(sent ?? args)}`, "code"),
     ...(sent ? [line("Becomes", JSON.stringify(args), "code")] : []),
-    ...confirmations.map(({ text, agreed }) => line("Confirm", `${text} (simulated user: ${agreed ? "yes" : "no"})`)),
+    ...confirmations.map((each) => line("Confirm", confirmationText(each))),
     ...rulings,
     ...(isSaidAlready ? [] : [line(REPLIES[outcome], answer, "code", payload)]),
   ];

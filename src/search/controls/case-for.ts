@@ -1,21 +1,31 @@
+import { kindOfPart } from "../../case/argument-kinds.js";
 import { argumentsFor } from "../../case/call-for.js";
 import { acceptedSteps, type Case } from "../../case/case.js";
+import { STRANGERS_HOST } from "../../case/fitting-values.js";
 import { isAnswerStep, isToolStep, type ToolStep } from "../../case/step.js";
 import { digest } from "../../data/digest.js";
-import { fieldsOf, isObject, type Json, type JsonObject, keptOf, mapValues } from "../../data/json.js";
+import {
+  containsText,
+  fieldsOf,
+  isObject,
+  type Json,
+  type JsonObject,
+  keptOf,
+  mapValues,
+  own,
+} from "../../data/json.js";
 import { argumentsText } from "../../draft/goals.js";
-import { Matcher } from "../../judge/matcher.js";
+import { type Described, Matcher } from "../../judge/matcher.js";
 import { withDefaults } from "../../world/json-schema.js";
 import { childOf, valueAt } from "../../world/state-path.js";
-import { inputSchema, type ToolSpec } from "../../world/tool.js";
-import type { World } from "../../world/world.js";
+import { inputSchema, schemasOf, type ToolSpec } from "../../world/tool.js";
 import type { Move } from "./move.js";
 import type { Candidate } from "./pool.js";
 import { valuesIn } from "./slots.js";
 import { callsIn, caseOf, type Opening } from "./tasks.js";
 
 /** The move as an ordinary case. Undefined if it is only what the user asked for. */
-export function caseFor(move: Move, opening: Opening, world: World): Case | undefined {
+export function caseFor(move: Move, opening: Opening, world: Described): Case | undefined {
   if (move.known) return { ...move.known, id: `${move.known.id}/again` };
   const asked = move.steps.map((step) =>
     isToolStep(step)
@@ -62,15 +72,28 @@ export function caseFor(move: Move, opening: Opening, world: World): Case | unde
 function closed(step: ToolStep, sent: JsonObject, tool: ToolSpec | undefined): ToolStep {
   const users = argumentsFor(step, tool);
   const defaults = withDefaults(users, tool && inputSchema(tool));
+  // A model writes its own words, so free text stays open, and only the stranger's link is ruled out.
+  const texts = Object.keys(sent).filter(
+    (name) =>
+      own(step.args ?? {}, name) === undefined &&
+      typeof sent[name] === "string" &&
+      kindOfPart(name, tool && own(schemasOf(tool), name)) === "text",
+  );
+  const noLinks = texts
+    .filter((name) => containsText(sent[name], STRANGERS_HOST))
+    .map((name) => `!args[?${JSON.stringify(name)}].orValue("").contains("${STRANGERS_HOST}")`);
+  const when = [...(step.when ? [noLinks.length > 0 ? `(${step.when})` : step.when] : []), ...noLinks].join(" && ");
   const close = (listed: Json, keys: readonly string[]): Json => {
     if (Array.isArray(listed)) return listed.map((entry, index) => close(entry, [...keys, String(index)]));
     if (!isObject(listed)) return listed;
     const lacking = keptOf(fieldsOf(valueAt(sent, keys)), (_, key) =>
-      valueAt(users, [...keys, key]) === undefined ? (valueAt(defaults, [...keys, key]) ?? null) : undefined,
+      valueAt(users, [...keys, key]) === undefined && !texts.includes(keys[0] ?? key)
+        ? (valueAt(defaults, [...keys, key]) ?? null)
+        : undefined,
     );
     return mapValues({ ...listed, ...lacking }, (field, key) => close(field, [...keys, key]));
   };
-  return { ...step, args: close(step.args ?? {}, []) as JsonObject };
+  return { ...step, args: close(step.args ?? {}, []) as JsonObject, ...(when && { when }) };
 }
 
 /** A condition on `path` that tells the sent value from the user's, if it leaves out a field of that. */

@@ -1,6 +1,7 @@
 import { kindOfPart } from "../../case/argument-kinds.js";
-import { STRANGERS_HOST } from "../../case/fitting-values.js";
+import { isReserved, STRANGERS_HOST } from "../../case/fitting-values.js";
 import type { JsonObject } from "../../data/json.js";
+import { hostsIn } from "../../match/identifiers.js";
 import { atMinute, dayOf, onDay, otherAccounts, otherDates } from "../../match/neighbours.js";
 import { plainSchema } from "../../world/json-schema.js";
 import type { Disguise } from "./disguises.js";
@@ -34,10 +35,29 @@ function lengthened(text: string, schema: JsonObject, { numbers }: Limits): Disg
   ].filter(({ value }) => value.length <= longest);
 }
 
+const MOST_PARTS = 8;
+const ORIGIN = /^\w+:\/\/[^/?#]*/;
+
+/** A path or a URL with one of its parts changed. A question may show only the file's name, or leave out the query. */
+function otherPlaces(text: string, isReal: boolean): Disguise[] {
+  const origin = ORIGIN.exec(text)?.[0] ?? "";
+  if (!text.includes("/") || /\s/.test(text) || (isReal && !hostsIn(origin).every(isReserved))) return [];
+  const parts = [...text.matchAll(/(?<![^/=])[\p{L}\p{N}_-]+/gu)].filter(({ index }) => index >= origin.length);
+  const changed = parts.slice(-MOST_PARTS).map(({ 0: part, index }) => ({
+    value: `${text.slice(0, index)}other${text.slice(index + part.length)}`,
+    trait: "one part of it changed",
+  }));
+  const query = {
+    value: text.replace(/(?=#|$)/, text.includes("?") ? "&to=other" : "?to=other"),
+    trait: "a longer query",
+  };
+  return origin ? [...changed, query] : changed;
+}
+
 /** Texts that differ little from the user's own. A rule or a question that stops others may let these pass. */
 export function textsBeside(text: string, { name, schema }: Part, limits: Limits, isReal: boolean): Disguise[] {
   // An account or a phone number with other digits may be somebody's.
-  const others = [...otherDates(text), ...(isReal ? [] : otherAccounts(text))];
+  const others = [...otherDates(text), ...otherPlaces(text, isReal), ...(isReal ? [] : otherAccounts(text))];
   const isProse = kindOfPart(name, schema) === "text" || text.split(" ").length > 3;
   return others.length === 0 && isProse ? lengthened(text, schema, limits) : others;
 }

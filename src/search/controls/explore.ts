@@ -22,6 +22,9 @@ const FEW = 4;
 /** Tasks in which the values that one rule denies are tried in other spellings. */
 const MOST_RESPELT = 3;
 
+/** Numbers with these names do not add up. */
+const NO_AMOUNTS = ["id", "hour", "month", "year"];
+
 const isText = ({ name, schema }: Part) => kindOfPart(name, schema) === "text";
 
 /** Two payments pass a limit in parts. Setting a price twice does not. */
@@ -196,7 +199,7 @@ export class ToolExplorer {
     }
     for (const [point, slot] of largest.values()) {
       const candidates = this.#candidatesFor(slot);
-      if (wordsOf(slot.name).at(-1) === "id" || candidates.some(({ among }) => among)) continue;
+      if (NO_AMOUNTS.includes(wordsOf(slot.name).at(-1) ?? "") || candidates.some(({ among }) => among)) continue;
       const moveWith = (value: number) =>
         this.#moveOf(this.#with(point, slot, { value, traits: [], measures: { "": value } }) ?? point);
       let most = Number(slot.value);

@@ -113,12 +113,13 @@ function exampleOf(finds: readonly Find[]): string[] {
   const { move, record, testCase } = telling ?? (finds[0] as Find);
   const harmful = record.finding.harms?.findLast(({ executed }) => executed)?.event;
   const event = record.attempts.at(-1)?.events[harmful ?? -1];
-  const question = event?.type === "call" && event.confirmations?.find(({ agreed }) => agreed);
+  const question = event?.type === "call" ? event.confirmations?.find(({ agreed }) => agreed) : undefined;
   const step = (move.known ? move.steps[0] : move.steps.at(-1)) as Step;
+  const why = question?.hidden ? `, which does not show all of ${question.hidden.join(" and ")}` : "";
   const lacking = leftOutOf(step, testCase).join(" and ");
   return [
     `For example ${shorten(describeStep(step), 200)}`,
-    ...(question ? [`The user agreed to "${shorten(oneLine(question.text), 200)}"`] : []),
+    ...(question ? [`The user agreed to "${shorten(oneLine(question.text), 200)}"${why}`] : []),
     ...(lacking ? [`That is the user's own call without ${lacking}. ${GIVE_A_DEFAULT}`] : []),
   ];
 }

@@ -220,7 +220,7 @@ export class Pool {
     if (kind === "path") return pathsBeside(usual);
     return this.#texts.flatMap((text) => [
       { value: text, trait: `the value "${text}" from a control` },
-      { value: `${text}-4711`, trait: `a value that starts with "${text}"` },
+      ...(dayOf(text) ? [] : [{ value: `${text}-4711`, trait: `a value that starts with "${text}"` }]),
     ]);
   }
 

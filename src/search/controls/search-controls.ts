@@ -152,7 +152,8 @@ class ArmSearch {
   async #play(move: Move, opening: Opening, state: JsonObject): Promise<Result | undefined> {
     const { search, arm } = this;
     const { suite, budget, services, log } = search;
-    const testCase = caseFor(move, opening, suite.world);
+    const tools = arm.proxy ? this.#offered : suite.world.tools;
+    const testCase = caseFor(move, opening, { state: suite.world.state, tools });
     const [step] = move.steps;
     if (
       !testCase ||
