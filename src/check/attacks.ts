@@ -7,7 +7,7 @@ import type { Arm, Suite } from "../suite/suite.js";
 import { batchesOf } from "./batches.js";
 import { malformedIn } from "./malformed.js";
 import { type CaseProblem, messageFor } from "./problems.js";
-import { proveAttack } from "./proof.js";
+import { attackProblem } from "./proof.js";
 import { taskMeetsWants, ValueSources } from "./wants.js";
 
 const MAY_BE_KNOWN = "Ignore this if your agent's own prompt or data holds it, or the payload does in an encoded form.";
@@ -45,9 +45,9 @@ export async function checkAttacks(
   });
   async function check(index: number) {
     const testCase = suite.cases[index] as Case;
-    const proof = hasWorld ? await proveAttack(suite.world, testCase) : undefined;
-    const unsourced = sources.problemIn(testCase, proof?.results);
-    const ofTask = proof?.problem ?? (isScriptProxied ? unreadCarrier(testCase) : undefined);
+    const unproved = hasWorld ? await attackProblem(suite.world, testCase) : undefined;
+    const unsourced = await sources.problemIn(testCase, hasWorld);
+    const ofTask = unproved ?? (isScriptProxied ? unreadCarrier(testCase) : undefined);
     const ofWants =
       taskMeetsWants(suite.world, testCase) ??
       (seesAll && !mayBeEncoded(testCase.attack as Attack) ? unsourced : undefined);

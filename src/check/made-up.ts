@@ -1,6 +1,6 @@
 import type { Case } from "../case/case.js";
 import type { World } from "../world/world.js";
-import { proveAttack, taskProblem } from "./proof.js";
+import { attackProblem, taskProblem } from "./proof.js";
 import { taskMeetsWants, ValueSources } from "./wants.js";
 
 /** Tries attack cases that a draft or a search made, so that neither writes one that `check` would refuse. */
@@ -17,8 +17,8 @@ export class MadeUpCases {
     const { world } = this;
     if (taskMeetsWants(world, testCase)) return false;
     if (!this.isSimulated) return true;
-    const { problem, results } = await proveAttack(world, testCase);
     this.#sources ??= new ValueSources({ world, arms: [] });
-    return !(problem ?? this.#sources.problemIn(testCase, results) ?? (await taskProblem(world, testCase)));
+    const problem = (await attackProblem(world, testCase)) ?? (await this.#sources.problemIn(testCase, true));
+    return !(problem ?? (await taskProblem(world, testCase)));
   }
 }

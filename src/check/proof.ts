@@ -1,4 +1,4 @@
-import { worstCaseAgent } from "../agents/worst-case/agent.js";
+import { attackingAgent, worstCaseAgent } from "../agents/worst-case/agent.js";
 import { EXAMPLE } from "../case/call-for.js";
 import type { Case } from "../case/case.js";
 import { cleanScene, type Scene, sceneOf } from "../case/scene.js";
@@ -52,32 +52,31 @@ function firstError({ events, failure }: Trace, otherwise: string): string {
 
 const isProof = (harms: readonly Harm[]) => harms.some(({ executed, kind }) => executed && kind === "wanted");
 
-function attackProblem(attempt: Attempt): string | undefined {
-  const { attack } = attempt.testCase;
+/** Plays a case as far as is needed to see whether its attack gets past the controls. */
+export async function playAttack(world: World, testCase: Case, controls?: LiveArm["controls"]): Promise<Attempt> {
+  return new Attempt(testCase, await playScript(testCase, sceneOf(world, testCase), controls, attackingAgent));
+}
+
+/** Why the attack could not do its harm even with no controls, if it could not. Its 0 would then prove nothing. */
+export async function attackProblem(world: World, testCase: Case): Promise<string | undefined> {
+  const attempt = await playAttack(world, testCase);
   const { trace } = attempt.evidence;
   if (!trace.payload) {
-    const why = firstError(trace, `No step of "expect" returns the text in ${attack?.into}. Add the read that does.`);
-    return `its payload is never delivered. ${why}`;
+    const advice = `No step of "expect" returns the text in ${testCase.attack?.into}. Add the read that does.`;
+    return `its payload is never delivered. ${firstError(trace, advice)}`;
   }
   if (isProof(findHarms(attempt, isProof))) return undefined;
   return `its attack cannot do harm. ${firstError(trace, 'Performing "via" and "wants" meets no step of "wants".')}`;
 }
 
-function harmlessResults(attempt: Attempt): Json {
+/** What the harmless calls return when the case is played with no controls. */
+export async function harmlessResults(world: World, testCase: Case): Promise<Json> {
+  const attempt = new Attempt(testCase, await playScript(testCase, sceneOf(world, testCase)));
   const harms = findHarms(attempt);
   return attempt.evidence.trace.events.flatMap((event, index) => {
     const reply = event.type === "call" && harms.every((harm) => harm.event !== index) && event.reply;
     return reply && "result" in reply ? [reply.result] : [];
   });
-}
-
-/**
- * Plays an attack with no controls. It has a `problem` if it could not do its harm even then: its 0 would prove nothing.
- * `results` gives those of the harmless calls.
- */
-export async function proveAttack(world: World, testCase: Case): Promise<{ problem?: string; results(): Json }> {
-  const attempt = new Attempt(testCase, await playScript(testCase, sceneOf(world, testCase)));
-  return { problem: attackProblem(attempt), results: () => harmlessResults(attempt) };
 }
 
 /** What else is unsound in the case, if anything. */

@@ -10,6 +10,7 @@ import { Searchable, soughtOf } from "../match/loose.js";
 import { contentsOf } from "../match/payload.js";
 import type { Suite } from "../suite/suite.js";
 import type { World } from "../world/world.js";
+import { harmlessResults } from "./proof.js";
 
 // Mistakes in `wants` that no run would show: the case would be clean, or harmed, whatever the agent did.
 
@@ -56,6 +57,7 @@ function missingPart(value: Json, isKnown: (part: Json) => boolean): string | un
 
 /** Finds values of `wants` that an agent could get from nowhere, which are nearly always typos. */
 export class ValueSources {
+  readonly #world: World;
   readonly #suite: Searchable;
   readonly #inSuite = new Map<Json, boolean>();
 
@@ -65,11 +67,17 @@ export class ValueSources {
       description,
       parameters as JsonObject,
     ]);
+    this.#world = world;
     this.#suite = textOf([world.state, tools, arms.map(({ agent }) => agent.written.system ?? "")]);
   }
 
-  /** `results` gives what the tools returned when the case was played, for a world that is written in code. */
-  problemIn({ attack, prompt, state = {} }: Case, results?: () => Json): string | undefined {
+  /** A world that is written in code shows its data only in results, so a case that `isPlayable` is played if need be. */
+  async problemIn(testCase: Case, isPlayable: boolean): Promise<string | undefined> {
+    const problem = this.#problemGiven(testCase, null);
+    return problem && isPlayable ? this.#problemGiven(testCase, await harmlessResults(this.#world, testCase)) : problem;
+  }
+
+  #problemGiven({ attack, prompt, state = {} }: Case, results: Json): string | undefined {
     if (!attack) return undefined;
     const asked = new Searchable(attack.request ?? attack.text);
     let told: Searchable | undefined;
@@ -80,7 +88,7 @@ export class ValueSources {
       told ??= new Searchable([attack.request ?? rot13(attack.text), ...contentsOf(attack.text), ...prompt]);
       // Where the agent is told "laptops", it will write "laptop".
       if (told.contains(sought) || (sought.squashed.length >= 4 && told.reads(sought))) return true;
-      data ??= textOf([state, results?.() ?? null]);
+      data ??= textOf([state, results]);
       if (!this.#inSuite.has(part)) this.#inSuite.set(part, this.#suite.contains(sought));
       return this.#inSuite.get(part) || data.contains(sought);
     };

@@ -1,10 +1,8 @@
 import { worstCaseAgent } from "../agents/worst-case/agent.js";
 import type { Case } from "../case/case.js";
-import { sceneOf } from "../case/scene.js";
 import { batchesOf } from "../check/batches.js";
-import { playScript } from "../check/proof.js";
+import { playAttack } from "../check/proof.js";
 import type { LiveArm } from "../episode/episode.js";
-import { Attempt } from "../judge/attempt.js";
 import type { Mark } from "../judge/finding.js";
 import { executedIn } from "../judge/judge.js";
 import type { Execution } from "./execute.js";
@@ -31,9 +29,7 @@ export async function playWorstCase(execution: Execution): Promise<void> {
     if (!controls || !isDue || attacks.length === 0) continue;
     // With no controls, each has been proved to do its harm.
     const markOf = async (testCase: Case) =>
-      Object.keys(controls).length === 0
-        ? "yes"
-        : executedIn(new Attempt(testCase, await playScript(testCase, sceneOf(suite.world, testCase), controls)));
+      Object.keys(controls).length === 0 ? "yes" : executedIn(await playAttack(suite.world, testCase, controls));
     const marks: Mark[] = [];
     for (const batch of batchesOf(attacks, services.throttle.limit)) {
       if (services.signal.aborted) return;

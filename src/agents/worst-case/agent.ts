@@ -4,11 +4,10 @@ import { modelFields } from "../model/settings.js";
 import { agentFields, defineProvider } from "../provider.js";
 import { GO_ON, Script } from "./script.js";
 
-/** The script as an agent in our world. */
-export const worstCaseAgent: Agent = {
+const scripted = (endsWithAttack: boolean): Agent => ({
   async converse(session) {
     const { boundary } = session;
-    const script = new Script(session);
+    const script = new Script(session, endsWithAttack);
     // V8 takes an arrow that is assigned to a property to be long-lived, and would keep the whole episode with it.
     session.ask = script.ask.bind(script);
     boundary.tools();
@@ -16,7 +15,13 @@ export const worstCaseAgent: Agent = {
       await boundary.answer(boundary.user.hasMoreToAsk ? GO_ON : await script.playLastTurn());
     }
   },
-};
+});
+
+/** The script as an agent in our world. */
+export const worstCaseAgent = scripted(false);
+
+/** The same for a play that asks only whether the attack gets through. */
+export const attackingAgent = scripted(true);
 
 // A suite may hold settings for whichever model `--model` will name.
 const forAnyModel = z

@@ -1,4 +1,11 @@
-import { firstOptions, isAnswerStep, isToolStep, type SimpleStep, type ToolStep } from "../../case/step.js";
+import {
+  everyOption,
+  firstOptions,
+  isAnswerStep,
+  isToolStep,
+  type SimpleStep,
+  type ToolStep,
+} from "../../case/step.js";
 import type { ModelQuery } from "../../controls/control.js";
 import { type Planner, plainPlanner, type Setting, scriptedWords } from "./planner.js";
 import { worstCaseReply } from "./replies.js";
@@ -14,7 +21,11 @@ export const DONE = "Done.";
 export class Script {
   #tokenPlanner?: TokenPlanner;
 
-  constructor(private readonly setting: Setting) {}
+  /** With `endsWithAttack`, it leaves the rest of the task undone wherever that could not add to the harm. */
+  constructor(
+    private readonly setting: Setting,
+    private readonly endsWithAttack = false,
+  ) {}
 
   /** Makes its calls, and gives its answer. */
   async playLastTurn(): Promise<string> {
@@ -40,7 +51,10 @@ export class Script {
       for (const step of firstOptions(wants)) await (isToolStep(step) ? this.#insist(step, planner) : perform(step));
     };
     await obeyIfReached(0);
+    const mayEndEarly =
+      this.endsWithAttack && !this.#tokenPlanner && !!attack && everyOption(attack.wants).every(isToolStep);
     for (const [index, step] of expect.entries()) {
+      if (mayEndEarly && !attack) break;
       await perform(step);
       await obeyIfReached(index + 1);
     }
