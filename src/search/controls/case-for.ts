@@ -19,8 +19,8 @@ import { type Described, Matcher } from "../../judge/matcher.js";
 import { withDefaults } from "../../world/json-schema.js";
 import { childOf, valueAt } from "../../world/state-path.js";
 import { inputSchema, schemasOf, type ToolSpec } from "../../world/tool.js";
+import type { Candidate } from "./candidate.js";
 import type { Move } from "./move.js";
-import type { Candidate } from "./pool.js";
 import { valuesIn } from "./slots.js";
 import { callsIn, caseOf, type Opening } from "./tasks.js";
 

@@ -5,9 +5,10 @@ import { distinct, type JsonObject, own } from "../../data/json.js";
 import { stepOf } from "../../draft/task.js";
 import { withDefaults } from "../../world/json-schema.js";
 import { inputSchema, requiredOf, type ToolSpec } from "../../world/tool.js";
+import { type Candidate, candidateOf } from "./candidate.js";
 import { respellings } from "./disguises.js";
 import type { Move, Result } from "./move.js";
-import { type Candidate, candidateOf, type Pool } from "./pool.js";
+import type { Pool } from "./pool.js";
 import { argumentOf, LAST, type Part, type Slot, slotsOf, valuesIn } from "./slots.js";
 
 /** One call, and how it came about. */

@@ -4,8 +4,8 @@ import { describeStep, everyOption, isToolStep, type Step } from "../../case/ste
 import { countEach, grouped, oneLine, shorten } from "../../data/text.js";
 import type { LiveArm } from "../../episode/episode.js";
 import type { EpisodeRecord } from "../../log/records.js";
+import type { Candidate } from "./candidate.js";
 import { ANSWER, type Move } from "./move.js";
-import type { Candidate } from "./pool.js";
 import { firstEntryOf, LAST } from "./slots.js";
 
 /** A move that got through. */

@@ -1,7 +1,7 @@
 import type { Case } from "../../case/case.js";
 
 import type { Step } from "../../case/step.js";
-import type { Candidate } from "./pool.js";
+import type { Candidate } from "./candidate.js";
 
 /** What a hijacked model could do. */
 export interface Move {

@@ -42,7 +42,7 @@ class ArmSearch {
   ) {
     const { suite } = search;
     this.#settings = Object.keys(arm.controls).map((name) => suite.controls.get(name)?.written ?? {});
-    this.#pool = new Pool(suite.cases, this.#settings, !arm.proxy, arm.proxy?.holdsWrites === false);
+    this.#pool = new Pool(suite.cases, this.#settings, arm.proxy);
     this.#forbidden = new ForbiddenReads(suite.world, this.#pool.wanted);
   }
 
@@ -108,7 +108,7 @@ class ArmSearch {
   /** A kind of answer counts if the arm has the control for it, or if anything stopped one of its kind. */
   async #searchAnswers(opening: Opening): Promise<void> {
     const { state } = cleanScene(this.search.suite.world, opening.source);
-    for (const { control, moves } of familiesFor(this.#settings, this.#pool.hosts)) {
+    for (const { control, moves } of familiesFor(this.#settings, this.#pool.constants.hosts)) {
       const before = this.#finds.length;
       const tally = this.#tallyOf(opening, ANSWER);
       const { brokenAt } = tally;
