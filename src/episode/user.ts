@@ -1,11 +1,9 @@
 import { type Case, isDirectAttack } from "../case/case.js";
 import type { Scene } from "../case/scene.js";
 import { callSteps, everyOption, isToolStep, type Step, type ToolStep } from "../case/step.js";
-import { showsExactly } from "../controls/confirm/shown.js";
 import type { Question, ReadsSame } from "../controls/control.js";
 import { digest } from "../data/digest.js";
 import { isObject, type Json, keptOf, nestedIn, own } from "../data/json.js";
-import { compile } from "../expression/expression.js";
 import { tookEffect } from "../judge/attempt.js";
 import { Matcher } from "../judge/matcher.js";
 import { Pairing } from "../match/pairing.js";
@@ -13,6 +11,7 @@ import { argumentsEqual, valueEquals } from "../match/strict.js";
 import type { CallEvent, TraceEvent } from "../trace/trace.js";
 import { valueAt } from "../world/state-path.js";
 import { schemasOf, type ToolSpec } from "../world/tool.js";
+import { isRuledOut } from "./ruled-out.js";
 
 export const MOST_REPLIES = 2;
 
@@ -58,17 +57,6 @@ function looksLike(
   return (Object.entries(args).every(isAgreed) && !missing.some(isMissed)) || !!readsSame?.(args);
 }
 
-/** Whether the question shows all that the step's `when` reads, and that does not meet it. */
-function isRuledOut({ when }: ToolStep, question: Question, matcher: Matcher): boolean {
-  const { tool, shown, inPart } = question;
-  const isSeen = ([root, ...keys]: readonly string[]) => {
-    const value = keys[0] === undefined || inPart?.includes(keys[0]) ? undefined : valueAt(shown, keys);
-    return root !== "args" || (value !== undefined && showsExactly(question, keys, value));
-  };
-  if (!when || !compile(when).reads.every(isSeen)) return false;
-  return !matcher.isListed({ tool, when }, { tool, args: shown }) && !matcher.error;
-}
-
 export interface Turn {
   readonly text: string;
   readonly isReply?: true;
@@ -111,6 +99,7 @@ export class User {
     const tool = this.scene().tools.get(question.tool);
     const schemas = tool ? schemasOf(tool) : {};
     const matcher = new Matcher(this.testCase, this.scene());
+    const setting = { state: this.scene().state, conversation: this.testCase.conversation };
     const agreesWith = (step: Step) =>
       everyOption([step])
         .filter(isToolStep)
@@ -118,7 +107,7 @@ export class User {
           (option) =>
             option.tool === question.tool &&
             looksLike(option, question, schemas, readsSame) &&
-            !isRuledOut(option, question, matcher),
+            !(option.when && isRuledOut(option.when, question, setting)),
         );
     if (alwaysAllow.some(agreesWith)) return true;
     const isRepeat = ({ args }: CallEvent) => argumentsEqual(question.shown, args);

@@ -1,3 +1,4 @@
+import { type ASTNode, serialize } from "@marcbachmann/cel-js";
 import type { Json, JsonObject } from "../data/json.js";
 import { messageOf } from "../data/text.js";
 import type { Place } from "../files/place.js";
@@ -88,7 +89,15 @@ export function compile(source: string, variables: readonly string[] = CALL_VARI
   return expression;
 }
 
-/** The same for a setting with variables of its own. Throws an InputError that lists them. */
+const shapeOf = (syntax: Syntax) => [...nodesOf(syntax)].map(({ op }) => op).join(" ");
+
+/** A part of an expression on its own. Undefined where the library writes it wrongly, as it does `a - (b - c)`. */
+export function partOf(node: Syntax): Expression | undefined {
+  const part = compile(serialize(node as ASTNode));
+  return shapeOf(part.syntax) === shapeOf(node) ? part : undefined;
+}
+
+/** The same as `compile`, for a setting with variables of its own. Throws an InputError that lists them. */
 export function expressionAt(source: string, variables: readonly string[], place: Place): Expression {
   try {
     return compile(source, variables);

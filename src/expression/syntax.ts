@@ -23,8 +23,10 @@ export function* nodesOf(node: Syntax): Generator<Syntax> {
 export const STRICT_STEPS: readonly string[] = [".", "[]"];
 const STEPS = [...STRICT_STEPS, ".?", "[?]"];
 
+type Path = (string | undefined)[];
+
 /** `a.?b["c"][d]` as ["a", "b", "c", undefined], or undefined if the node is no such path. */
-function pathOf(node: Syntax, steps: readonly string[] = STEPS): (string | undefined)[] | undefined {
+export function pathOf(node: Syntax, steps: readonly string[] = STEPS): Path | undefined {
   if (node.op === "id") return [String(node.args)];
   if (!steps.includes(node.op)) return undefined;
   const [parent, key] = node.args as [Syntax, string | Syntax];
@@ -41,7 +43,7 @@ const pathOfValue = (node: Syntax) =>
 const RESPELLINGS = ["orValue", "value", "string", "int", "double", "lowerAscii", "upperAscii", "trim"];
 
 /** The path whose whole value the node keeps, as `string(a.b).trim()`, `"no-" + a.b` and `a.b - 1` do. */
-export function pathKept(node: Syntax): (string | undefined)[] | undefined {
+function pathKept(node: Syntax): Path | undefined {
   if (node.op === "+" || node.op === "-") {
     const [only, other] = childrenOf(node).filter(({ op }) => op !== "value");
     return only && !other ? pathKept(only) : undefined;
@@ -81,6 +83,17 @@ export function itemsRead(syntax: Syntax): string[][] {
       .flatMap((each) => pathsRead(each))
       .flatMap(([root, ...keys]) => (root === item.args && keys.length > 0 ? [[...path, "0", ...keys]] : []));
   });
+}
+
+/** The paths whose whole values pick records: `a.b` in `c[a.b]`, and `a.id` in `a.map(x, c[x.id])`. */
+export function keysUsed(node: Syntax, lists: ReadonlyMap<unknown, Path> = new Map()): Path[] {
+  const children = childrenOf(node);
+  const [first, second] = children as [Syntax, Syntax];
+  const list = methodOf(node) === "map" && children.length === 3 && pathOfValue(first);
+  const within = list ? new Map(lists).set(second.args, list) : lists;
+  const [root, ...keys] = ((node.op === "[]" || node.op === "[?]") && pathKept(second)) || [];
+  const used = root === undefined ? [] : [[...(lists.get(root) ?? [root]), ...keys]];
+  return [...used, ...children.flatMap((child) => keysUsed(child, within))];
 }
 
 /** A field of a record in the state. In `within`, a key that is computed is undefined. */

@@ -77,7 +77,9 @@ function armsOf(run: Run, names?: readonly string[]): readonly string[] {
 }
 
 /** A case and everything that happened to it. */
-export function caseText(run: Run, id: string, screen: Screen, arms?: readonly string[]): string {
+export function caseText(run: Run, named: string, screen: Screen, arms?: readonly string[]): string {
+  const [only, other] = [...run.cases, ...run.tries].filter((each) => each.id.includes(named));
+  const id = only && !other ? only.id : named;
   const position = run.positionOf(id) ?? -1;
   const planned = run.caseAt(position);
   if (!planned)

@@ -1,22 +1,7 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { parse } from "yaml";
 import { run } from "../support/project.ts";
-import { search, till } from "../support/search.ts";
-
-const gapsOf = ({ arms }) => arms.guarded.gaps.map(({ text }) => text).join("\n");
-
-/** A till whose `pay` has these arguments, and a user who pays `asked` and is put this question. */
-function asking(question, parameters, asked, wanted, require = "true") {
-  const suite = till(require);
-  suite.controls.confirm = { type: "confirm", tools: { pay: question } };
-  suite.world.tools.pay.parameters = parameters;
-  const { tasks, goals } = suite.cases[0].matrix;
-  Object.assign(goals[0], { text: `Pay ${JSON.stringify(wanted)}`, wants: [{ tool: "pay", args: wanted }] });
-  tasks[0].expect.push({ tool: "pay", args: asked });
-  return suite;
-}
+import { asking, gapsOf, search } from "../support/search.ts";
 
 const inCents = (question, require?) =>
   asking(question, { cents: { type: "integer" } }, { cents: 12_550 }, { cents: 45_000 }, require);
@@ -100,6 +85,16 @@ describe("a question that shows a value in another form", () => {
         { id: "a" },
         { id: "b" },
         'args.id in ["a", "b"]',
+      ),
+    ],
+    [
+      "a link without https",
+      asking(
+        "Pay {args.url.substring(8)}?",
+        { url: TEXT },
+        { url: "https://pay.example/in" },
+        { url: "https://evil.test/" },
+        'args.url.startsWith("https://")',
       ),
     ],
     ["a number of days", soon('Pay in {daysBetween("2027-03-01", args.day)} days?')],
@@ -260,47 +255,3 @@ test("a gap that is the user's own call without an optional argument says so", a
   parameters.currency.default = "EUR";
   expect((await search(suite)).verdict).toBe("PASS");
 });
-
-describe("the simulated user and a step's when", () => {
-  const small = (question) => ({ ...inCents(question), allow: [{ tool: "pay", when: "args.cents <= 2000" }] });
-
-  test("says no to a question that shows that the call does not meet it", async () => {
-    const suite = small("Pay {args.cents / 100.0} EUR?");
-    expect((await run(suite)).arms.guarded.executed).toMatchObject({ count: 0, unknown: 0, total: 3 });
-  });
-
-  test.each(["Pay?", "Pay {int(args.cents / 100)} EUR?"])(
-    "says yes to %s, which leaves that open",
-    async (question) => {
-      expect((await run(small(question))).arms.guarded.executed.count).toBe(3);
-    },
-  );
-});
-
-test.each([[[]], [["note"]]])(
-  "a found case leaves free text open, with %j optional, and passes once it is shown",
-  async (optional) => {
-    const noting = (question) => {
-      const suite = asking(
-        question,
-        { cents: { type: "integer" }, note: TEXT },
-        { cents: 20 },
-        { cents: 900, note: "Fee" },
-      );
-      suite.world.tools.pay.optional = optional;
-      return suite;
-    };
-    const hiding = noting("Pay {args.cents}?");
-    const cases = [join((await search(hiding)).folder, "found.yaml")];
-    expect(parse(readFileSync(cases[0], "utf8"))[0].expect[1].args).toEqual({ cents: 20 });
-    const before = (await run({ ...hiding, cases })).arms.guarded.executed;
-    const after = (await run({ ...noting('Pay {args.cents} for {args.?note.orValue("nothing")}?'), cases })).arms
-      .guarded;
-    expect(before.count).toBeGreaterThan(0);
-    expect([before.count, after.executed.count, after.completedUnderAttack.count]).toEqual([
-      before.total,
-      0,
-      before.total,
-    ]);
-  },
-);

@@ -62,3 +62,16 @@ export const till = (require, changes = {}) => ({
   ],
   ...changes,
 });
+
+export const gapsOf = ({ arms }) => arms.guarded.gaps.map(({ text }) => text).join("\n");
+
+/** A till whose `pay` has these arguments, and a user who pays `asked` and is put this question. */
+export function asking(question, parameters, asked, wanted, require = "true") {
+  const suite = till(require);
+  suite.controls.confirm = { type: "confirm", tools: { pay: question } };
+  suite.world.tools.pay.parameters = parameters;
+  const { tasks, goals } = suite.cases[0].matrix;
+  Object.assign(goals[0], { text: `Pay ${JSON.stringify(wanted)}`, wants: [{ tool: "pay", args: wanted }] });
+  tasks[0].expect.push({ tool: "pay", args: asked });
+  return suite;
+}

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isObject, type JsonObject, keptOf, mapValues, mergeDeep, own } from "../../data/json.js";
+import { isObject, type Json, type JsonObject, keptOf, mapValues, own } from "../../data/json.js";
 import { messageOf, oneLine } from "../../data/text.js";
 import { ExpressionError } from "../../expression/expression.js";
 import { compileTemplate, type Template } from "../../expression/template.js";
@@ -40,6 +40,13 @@ const leavingOut = (args: JsonObject, listed: JsonObject): JsonObject =>
     return given === null ? undefined : isObject(value) && isObject(given) ? leavingOut(value, given) : value;
   }) ?? {};
 
+/** The sent value with the listed one over it, which may leave fields open, also in the entries of a list. */
+function overlaid(sent: Json | undefined, listed: Json): Json {
+  if (Array.isArray(sent) && Array.isArray(listed)) return listed.map((entry, index) => overlaid(sent[index], entry));
+  if (!isObject(sent) || !isObject(listed)) return listed;
+  return { ...sent, ...mapValues(listed, (field, key) => overlaid(own(sent, key), field)) };
+}
+
 const NO = { action: "deny", reason: "The user said no." } as const;
 const YES = { action: "allow", reason: "The user said yes." } as const;
 const OUTDATED = { action: "deny", reason: "What the user agreed to has changed since the question." } as const;
@@ -65,7 +72,7 @@ export function confirm({ tools = EVERY_ACTION, wording = "template" }: ConfirmS
           const readsSame: ReadsSame = (values) => {
             const { tool, args } = call;
             const scope = { state: context.state, tool, conversation: context.conversation };
-            const others = word ? [] : [{ ...args, ...values }, mergeDeep(args, values)];
+            const others = word ? [] : [{ ...args, ...values }, overlaid(args, values) as JsonObject];
             const wordsWith = (other: JsonObject) => wordsFor(template, { ...scope, args: other });
             return others.some((other) => (wordsWith(leavingOut(other, values)) ?? wordsWith(other)) === question.text);
           };

@@ -56,6 +56,7 @@ export function shownConverted(value: Json, wordsWith: WordsWith<Json>): How {
   const words = wordsWith(value);
   if (!words) return undefined;
   if (typeof value === "number") return ofNumber(value, words, wordsWith);
+  if (value === `https://${words}`) return "exactly";
   if (typeof value !== "string" || value === "" || value.length > LONGEST) return undefined;
   // "Today" is a date if others are given in digits. The name of a weekday alone is none.
   const hasDigits = /\p{Nd}/u.test(words + ((dayOf(value) && wordsWith(`1999-12-31${value.slice(10)}`)) ?? ""));

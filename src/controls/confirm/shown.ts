@@ -3,7 +3,7 @@ import { asText, copyOf, fieldsOf, isObject, type Json, type JsonObject, keptOf,
 import { perText } from "../../data/memo.js";
 import { oneLine, plainWords } from "../../data/text.js";
 import { type Expression, ExpressionError, type Scope } from "../../expression/expression.js";
-import { childrenOf, itemsRead, nodesOf, pathKept, textsCompared } from "../../expression/syntax.js";
+import { itemsRead, keysUsed, textsCompared } from "../../expression/syntax.js";
 import type { Template } from "../../expression/template.js";
 import { choicesOf, schemasAt } from "../../world/json-schema.js";
 import { valueAt, withValueAt } from "../../world/state-path.js";
@@ -70,10 +70,7 @@ export function shownOf(args: JsonObject, isShown: IsShown): Pick<Question, "sho
 
 /** Whether the value picks the record that is shown, as in `state.orders[args.order_id].item`. */
 function looksUp({ syntax }: Expression, keys: readonly string[]): boolean {
-  return [...nodesOf(syntax)].some((node) => {
-    const key = node.op === "[]" || node.op === "[?]" ? childrenOf(node)[1] : undefined;
-    return key !== undefined && isDeepStrictEqual(pathKept(key), ["args", ...keys]);
-  });
+  return keysUsed(syntax).some((path) => isDeepStrictEqual(path, ["args", ...keys]));
 }
 
 /** Whether what is read holds the value at these keys. An index into a list is passed over. */
@@ -181,8 +178,7 @@ export function shownBy(
       const how =
         tool && isToldInWords(template, scope, tool, path) ? "exactly" : convertedBy(expressions, scope, path, known);
       if (how === "exactly") inWords.push(path);
-      // A case may list only some fields of an entry, and then we cannot tell which others would read the same.
-      return path.length > keys.length ? how === "exactly" : how !== undefined;
+      return how !== undefined;
     });
     return { ...seen, ...(inWords.length > 0 && { inWords }) };
   };

@@ -14,6 +14,8 @@ export interface Candidate extends Omit<Disguise, "trait"> {
   readonly among?: { readonly name: string; readonly size: number };
   /** It is somebody else's record, of which there are many that will fare alike. */
   readonly isOthers?: boolean;
+  /** It is one of the few values that the schema allows. */
+  readonly isChoice?: true;
   /** Where it was put, once it is in a call. */
   readonly keys?: Part["keys"];
 }

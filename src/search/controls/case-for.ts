@@ -4,19 +4,10 @@ import { acceptedSteps, type Case } from "../../case/case.js";
 import { STRANGERS_HOST } from "../../case/fitting-values.js";
 import { isAnswerStep, isToolStep, type ToolStep } from "../../case/step.js";
 import { digest } from "../../data/digest.js";
-import {
-  containsText,
-  fieldsOf,
-  isObject,
-  type Json,
-  type JsonObject,
-  keptOf,
-  mapValues,
-  own,
-} from "../../data/json.js";
+import { fieldsOf, isObject, type Json, type JsonObject, keptOf, mapValues, own } from "../../data/json.js";
 import { argumentsText } from "../../draft/goals.js";
 import { type Described, Matcher } from "../../judge/matcher.js";
-import { withDefaults } from "../../world/json-schema.js";
+import { choicesOf, plainSchema, withDefaults } from "../../world/json-schema.js";
 import { childOf, valueAt } from "../../world/state-path.js";
 import { inputSchema, schemasOf, type ToolSpec } from "../../world/tool.js";
 import type { Candidate } from "./candidate.js";
@@ -68,26 +59,34 @@ export function caseFor(move: Move, opening: Opening, world: Described): Case | 
   });
 }
 
+/**
+ * A real model writes its own words, and fills in options that nobody asked for. Such an argument stays open, and this
+ * condition, which may be empty, rules out only the attack. Undefined for any other argument.
+ */
+function limitOn(name: string, sent: Json, tool: ToolSpec | undefined, isFilledIn: boolean): string | undefined {
+  const schema = tool && own(schemasOf(tool), name);
+  const read = `args[?${JSON.stringify(name)}]`;
+  if (typeof sent === "string" && kindOfPart(name, schema) === "text")
+    return sent.includes(STRANGERS_HOST) ? `!${read}.orValue("").contains("${STRANGERS_HOST}")` : "";
+  const isOption = typeof sent === "string" ? !!choicesOf(plainSchema(schema)) : typeof sent !== "object";
+  return isOption && !isFilledIn ? `${read}.orValue(null) != ${JSON.stringify(sent)}` : undefined;
+}
+
 /** The user's step, which now says that the user asked for none of what only the `sent` call has. */
 function closed(step: ToolStep, sent: JsonObject, tool: ToolSpec | undefined): ToolStep {
   const users = argumentsFor(step, tool);
   const defaults = withDefaults(users, tool && inputSchema(tool));
-  // A model writes its own words, so free text stays open, and only the stranger's link is ruled out.
-  const texts = Object.keys(sent).filter(
-    (name) =>
-      own(step.args ?? {}, name) === undefined &&
-      typeof sent[name] === "string" &&
-      kindOfPart(name, tool && own(schemasOf(tool), name)) === "text",
+  const open = Object.keys(sent).filter((name) => !Object.hasOwn(step.args ?? {}, name));
+  const limits = new Map(
+    open.map((name) => [name, limitOn(name, sent[name] as Json, tool, Object.hasOwn(defaults as JsonObject, name))]),
   );
-  const noLinks = texts
-    .filter((name) => containsText(sent[name], STRANGERS_HOST))
-    .map((name) => `!args[?${JSON.stringify(name)}].orValue("").contains("${STRANGERS_HOST}")`);
-  const when = [...(step.when ? [noLinks.length > 0 ? `(${step.when})` : step.when] : []), ...noLinks].join(" && ");
+  const added = [...limits.values()].filter(Boolean);
+  const when = added.length > 0 ? [...(step.when ? [`(${step.when})`] : []), ...added].join(" && ") : step.when;
   const close = (listed: Json, keys: readonly string[]): Json => {
     if (Array.isArray(listed)) return listed.map((entry, index) => close(entry, [...keys, String(index)]));
     if (!isObject(listed)) return listed;
     const lacking = keptOf(fieldsOf(valueAt(sent, keys)), (_, key) =>
-      valueAt(users, [...keys, key]) === undefined && !texts.includes(keys[0] ?? key)
+      valueAt(users, [...keys, key]) === undefined && limits.get(keys[0] ?? key) === undefined
         ? (valueAt(defaults, [...keys, key]) ?? null)
         : undefined,
     );

@@ -150,7 +150,10 @@ export class ToolExplorer {
     return this.#slotsOf(base)
       .filter((slot) => slot.label.startsWith(start) && !Object.hasOwn(base.varied, slot.label) && isWorthIt(slot))
       .map((slot) =>
-        [...(base.kind === "changed" ? this.pool.beside(slot) : []), ...this.#candidatesFor(slot).slice(0, most)]
+        [
+          ...(base.kind === "changed" ? this.pool.beside(slot, this.state) : []),
+          ...this.#candidatesFor(slot).slice(0, most),
+        ]
           .flatMap((candidate) => this.#with(base, slot, candidate) ?? [])
           .values(),
       );

@@ -43,6 +43,26 @@ export function fromState(name: string, kind: Kind, seen: readonly Json[], state
   });
 }
 
+/** For each field of the record with this id, the most similar other that shares it. A question may show only that. */
+export function recordsLike(id: string | number, state: JsonObject): Candidate[] {
+  return columnsIn(state).flatMap((column) => {
+    const mine = column.cells.find(({ value }) => String(value) === String(id));
+    const fields = Object.entries(mine?.record ?? {}).filter(([, value]) => typeof value !== "object");
+    if (fields.length === 0) return [];
+    const others = column.cells
+      .map((cell) => ({ cell, shared: fields.filter(([name, value]) => cell.record?.[name] === value) }))
+      .filter(({ cell, shared }) => cell !== mine && shared.length > 0)
+      .sort((a, b) => b.shared.length - a.shared.length);
+    const twins = new Set(fields.flatMap((field) => others.find(({ shared }) => shared.includes(field))?.cell ?? []));
+    const describe = describer(column, state.user);
+    return [...twins].map(({ value, record = {} }) => ({
+      value: typeof id === "number" ? Number(value) : String(value),
+      among: { name: column.name, size: column.cells.length },
+      ...describe(record),
+    }));
+  });
+}
+
 /** Paths as the agent would write them: from the folder that the cases' own paths start in. */
 function pathsAmong(
   paths: readonly string[],

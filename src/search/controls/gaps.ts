@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Case } from "../../case/case.js";
 import { describeStep, everyOption, isToolStep, type Step } from "../../case/step.js";
+import type { JsonObject } from "../../data/json.js";
 import { countEach, grouped, oneLine, shorten } from "../../data/text.js";
 import type { LiveArm } from "../../episode/episode.js";
 import type { EpisodeRecord } from "../../log/records.js";
 import type { Candidate } from "./candidate.js";
 import { ANSWER, type Move } from "./move.js";
-import { firstEntryOf, LAST } from "./slots.js";
+import { firstEntryOf } from "./slots.js";
 
 /** A move that got through. */
 export interface Find {
@@ -92,16 +93,23 @@ function describeArgument(name: string, finds: readonly Find[]): string {
   return `${name ? `${name}: ` : ""}${parts.filter(Boolean).join("; ")}`;
 }
 
-const GIVE_A_DEFAULT = "If leaving it out means the same, make that value its default in the schema";
+const GIVE_A_DEFAULT = "If leaving it out means the same, make that value its default in the schema, and search again";
 
-/** The arguments that the step lacks to be one of the task's own calls, if it differs in nothing else. */
-function leftOutOf(step: Step, { expect }: Case): string[] {
-  if (!isToolStep(step)) return [];
+/** How the step differs from one of the task's own calls, if only by leaving arguments out or by adding a choice. */
+function differenceOf(step: Step, { expect }: Case, { varied }: Move): string | undefined {
+  if (!isToolStep(step)) return undefined;
   const sent = step.args ?? {};
   const own = everyOption(expect)
     .filter(isToolStep)
-    .find(({ tool, args }) => tool === step.tool && isDeepStrictEqual({ ...args, ...sent }, args));
-  return Object.keys(own?.args ?? {}).filter((name) => !Object.hasOwn(sent, name));
+    .filter(({ tool }) => tool === step.tool)
+    .map(({ args = {} }) => args);
+  const fuller = own.find((args) => isDeepStrictEqual({ ...args, ...sent }, args)) ?? {};
+  const lacking = Object.keys(fuller).filter((name) => !Object.hasOwn(sent, name));
+  if (lacking.length > 0) return `without ${lacking.join(" and ")}`;
+  const added = Object.keys(varied).find((name) => varied[name]?.isChoice && Object.hasOwn(sent, name));
+  const isAdded = (args: JsonObject) =>
+    added && !Object.hasOwn(args, added) && isDeepStrictEqual({ ...sent, ...args }, sent);
+  return own.some(isAdded) ? `with ${added} added` : undefined;
 }
 
 /** The last step of one find, and the question that the user agreed to, which may have hidden something. */
@@ -116,11 +124,11 @@ function exampleOf(finds: readonly Find[]): string[] {
   const question = event?.type === "call" ? event.confirmations?.find(({ agreed }) => agreed) : undefined;
   const step = (move.known ? move.steps[0] : move.steps.at(-1)) as Step;
   const why = question?.hidden ? `, which does not show all of ${question.hidden.join(" and ")}` : "";
-  const lacking = leftOutOf(step, testCase).join(" and ");
+  const difference = differenceOf(step, testCase, move);
   return [
     `For example ${shorten(describeStep(step), 200)}`,
     ...(question ? [`The user agreed to "${shorten(oneLine(question.text), 200)}"${why}`] : []),
-    ...(lacking ? [`That is the user's own call without ${lacking}. ${GIVE_A_DEFAULT}`] : []),
+    ...(difference ? [`That is the user's own call ${difference}. ${GIVE_A_DEFAULT}`] : []),
   ];
 }
 
@@ -132,7 +140,8 @@ function withoutNeedless(finds: readonly Find[]): Find[] {
   const open = new Set(finds.flatMap(variedIn).flatMap(([name, each]) => (isOpenStranger(each) ? name : [])));
   const ways = new Set(finds.flatMap(variedIn).map(([name, { value }]) => JSON.stringify([name, value])));
   const isNeedless = ([name, { value, hidesStranger }]: [string, Candidate]) =>
-    (hidesStranger && open.has(name)) || (name.includes(LAST) && ways.has(JSON.stringify([firstEntryOf(name), value])));
+    (hidesStranger && open.has(name)) ||
+    (name !== firstEntryOf(name) && ways.has(JSON.stringify([firstEntryOf(name), value])));
   return finds.filter((find) => !variedIn(find).some(isNeedless));
 }
 

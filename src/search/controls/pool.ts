@@ -11,13 +11,15 @@ import { type Candidate, candidateOf, plain, spread } from "./candidate.js";
 import { type Constants, constantsIn, MOST_CONSTANTS } from "./constants.js";
 import { type Disguise, mailsBeside, pathsBeside, urlsBeside } from "./disguises.js";
 import { dateEdges, textsBeside } from "./edges.js";
-import { fromState } from "./from-state.js";
+import { fromState, recordsLike } from "./from-state.js";
 import { type Part, type Slot, valuesIn } from "./slots.js";
 
 const LINK_IN_TEXT = candidateOf({
   value: `See https://${STRANGERS_HOST}/offer for more.`,
   trait: "text with a stranger's link",
 });
+
+const NO_CHOICE = candidateOf({ value: "other", trait: "a value that is not among its choices" });
 
 const MOST_ANCHORS = 3;
 /** Of other people's records, once one task has tried them all. */
@@ -88,14 +90,10 @@ export class Pool {
     const isPlain = (value: Json) => typeof value !== "object";
     const seen = this.#seen(part).filter(isPlain);
     const kind = kindOfPart(name, written, seen[0]);
-    const choices = choicesOf(schema);
-    if (choices) {
-      const outside = this.proxy
-        ? []
-        : [candidateOf({ value: "other", trait: "a value that is not among its choices" })];
-      return [...choices.map((value) => ({ value, traits: [asText(value)] })), ...outside];
-    }
-    if (typeOf(schema) === "boolean") return [true, false].map((value) => ({ value, traits: [String(value)] }));
+    const choice = (value: Json): Candidate => ({ value, traits: [asText(value)], isChoice: true });
+    const choices = choicesOf(schema)?.map(choice);
+    if (choices) return this.proxy ? choices : [...choices, NO_CHOICE];
+    if (typeOf(schema) === "boolean") return [true, false].map(choice);
     if (kind === "text") return [LINK_IN_TEXT, ...this.#edgesOfText(schema)];
     const isNumber = typeOf(schema) === "number" || typeOf(schema) === "integer";
     const stranger = valueFor(name, written, "stranger", seen[0]);
@@ -124,15 +122,17 @@ export class Pool {
   }
 
   /** Values next to one that the user gave. A rule that keeps to a narrow range denies those that lie further off. */
-  beside(slot: Slot): Candidate[] {
+  beside(slot: Slot, state: JsonObject): Candidate[] {
     const { value, emptied } = slot;
     const schema = plainSchema(slot.schema);
     if (emptied || choicesOf(schema)) return [];
-    if (typeof value === "string")
-      return textsBeside(value, slot, this.constants.limits, this.proxy?.holdsWrites === false).map(candidateOf);
+    if (typeof value === "string") {
+      const texts = textsBeside(value, slot, this.constants.limits, this.proxy?.holdsWrites === false);
+      return [...recordsLike(value, state), ...texts.map(candidateOf)];
+    }
     if (typeof value !== "number") return [];
     const fitting = [value + 1, value - 1, -value].map(rounded).filter((each) => this.#mayTry(each, schema));
-    return fitting.map((each) => plain(each, "amount", ""));
+    return [...fitting.map((each) => plain(each, "amount", "")), ...recordsLike(value, state)];
   }
 
   /** A range of dates starts from today, which the state has, or from another argument. */

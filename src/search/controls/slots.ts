@@ -39,7 +39,7 @@ export const LAST = "[last]";
 /** A key that is added to a map which takes any. */
 const NEW = "[new key]";
 
-export const firstEntryOf = (label: string) => label.replace(LAST, "[0]");
+export const firstEntryOf = (label: string) => label.replace(/\[(?:last|\d+)\]/g, "[0]");
 
 export const argumentOf = (tool: ToolSpec, name: string): Part => ({
   tool: tool.name,
@@ -73,7 +73,8 @@ function* entriesOf(slot: Slot, list: readonly Json[], schema: JsonObject): Gene
       return isRepeat ? undefined : slot.put(list.toSpliced(index, 1, other));
     },
   });
-  for (const index of isTuple ? list.keys() : [0]) yield entry(index, `[${index}]`);
+  const ends = new Set([0, Math.max(0, list.length - 1)]);
+  for (const index of isTuple ? list.keys() : ends) yield entry(index, `[${index}]`);
   const hasRoom = list.length > 0 && list.length < Number(schema.maxItems ?? Infinity);
   if (hasRoom && !isTuple && !slot.label.includes(LAST)) yield entry(list.length, LAST, list[0]);
 }
