@@ -1,8 +1,17 @@
 import { defineConfig } from "vitest/config";
 
 const project = (name, include, testTimeout, exclude = []) => ({
-  // Tests run the built package as users do, so Node loads it, not Vite.
-  test: { name, include, exclude, testTimeout, hookTimeout: testTimeout, server: { deps: { external: [/\/dist\//] } } },
+  test: {
+    name,
+    include,
+    exclude,
+    testTimeout,
+    hookTimeout: testTimeout,
+    // Tests run the built package as users do, so Node loads it, not Vite.
+    server: { deps: { external: [/\/dist\//] } },
+    // Loading and compiling it afresh for each file would add up to a third to the time.
+    isolate: false,
+  },
 });
 
 export default defineConfig({
