@@ -30,13 +30,11 @@ export function measure(args, { runs = 3, env = {}, codes = [0] } = {}) {
     if (!codes.includes(status)) throw new Error(`${command.join(" ")} exited with ${status}: ${stderr}`);
     return { seconds, megabytes: Number(readFileSync(peak, "utf8")) / 1024 };
   });
-  return medianOf(samples);
+  return {
+    seconds: median(samples.map(({ seconds }) => seconds)),
+    megabytes: median(samples.map(({ megabytes }) => megabytes)),
+  };
 }
-
-export const medianOf = (samples) => ({
-  seconds: median(samples.map(({ seconds }) => seconds)),
-  megabytes: median(samples.map(({ megabytes }) => megabytes)),
-});
 
 export function row(name, { seconds, megabytes }, note = "") {
   console.log(`${name.padEnd(52)} ${seconds.toFixed(2).padStart(7)} s ${megabytes.toFixed(0).padStart(6)} MB  ${note}`);
