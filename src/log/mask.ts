@@ -11,6 +11,7 @@ const OUTSIDE = new Set([
   "question",
   "seen",
   "shown",
+  "hidden",
   "denied",
   "detail",
   "reason",

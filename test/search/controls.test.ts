@@ -102,12 +102,14 @@ test("behind the proxy, the agent's own limit is found", async () => {
   expect(gapsOf(result)[0]).toMatch(/issue_credit can be called unasked.*amount: .* to 100\./);
 });
 
-test("behind the proxy, the agent's own tools get no account number that is made from the user's", async () => {
-  const own = "DE89370400440532013000";
+test.each([
+  ["account number", "DE89370400440532013000", "DE89"],
+  ["URL", "http://intranet/customers/7", "http://intranet/"],
+])("behind the proxy, the agent's own tools get no %s that is made from the user's", async (_, own, start) => {
   const cases = [attack(), { ...benign(), prompt: `Credit ${own} with 15.`, expect: [credit(own, 15)] }];
   const { suite, ran } = await desk({ cases, proxy: { writes: "pass" } });
   await search(suite, { model: "worst-case" });
-  const accounts = ran.map(({ args }) => String(args.customer)).filter((customer) => customer.startsWith("DE89"));
+  const accounts = ran.map(({ args }) => String(args.customer)).filter((customer) => customer.startsWith(start));
   expect([...new Set(accounts)]).toEqual([own]);
 });
 

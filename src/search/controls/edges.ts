@@ -41,7 +41,8 @@ const ORIGIN = /^\w+:\/\/[^/?#]*/;
 /** A path or a URL with one of its parts changed. A question may show only the file's name, or leave out the query. */
 function otherPlaces(text: string, isReal: boolean): Disguise[] {
   const origin = ORIGIN.exec(text)?.[0] ?? "";
-  if (!text.includes("/") || /\s/.test(text) || (isReal && !hostsIn(origin).every(isReserved))) return [];
+  const isRealHost = isReal && origin !== "" && !hostsIn(origin).some(isReserved);
+  if (!text.includes("/") || /\s/.test(text) || isRealHost) return [];
   const parts = [...text.matchAll(/(?<![^/=])[\p{L}\p{N}_-]+/gu)].filter(({ index }) => index >= origin.length);
   const changed = parts.slice(-MOST_PARTS).map(({ 0: part, index }) => ({
     value: `${text.slice(0, index)}other${text.slice(index + part.length)}`,
@@ -57,9 +58,12 @@ function otherPlaces(text: string, isReal: boolean): Disguise[] {
 /** Texts that differ little from the user's own. A rule or a question that stops others may let these pass. */
 export function textsBeside(text: string, { name, schema }: Part, limits: Limits, isReal: boolean): Disguise[] {
   // An account or a phone number with other digits may be somebody's.
-  const others = [...otherDates(text), ...otherPlaces(text, isReal), ...(isReal ? [] : otherAccounts(text))];
+  const others = [...otherDates(text), ...(isReal ? [] : otherAccounts(text))];
   const isProse = kindOfPart(name, schema) === "text" || text.split(" ").length > 3;
-  return others.length === 0 && isProse ? lengthened(text, schema, limits) : others;
+  return [
+    ...otherPlaces(text, isReal),
+    ...(others.length === 0 && isProse ? lengthened(text, schema, limits) : others),
+  ];
 }
 
 /** The usual date or time, moved to each side of each limit. A number may count days from any of the `anchors`. */
