@@ -9,8 +9,9 @@ const project = (name, include, testTimeout, exclude = []) => ({
     hookTimeout: testTimeout,
     // Tests run the built package as users do, so Node loads it, not Vite.
     server: { deps: { external: [/\/dist\//] } },
-    // Loading and compiling it afresh for each file would add up to a third to the time.
-    isolate: false,
+    // Loading it afresh for each of the many unit files would add up to a third to their time. The others start a
+    // browser in their helpers' hooks, which needs those loaded for each file.
+    isolate: name !== "unit",
   },
 });
 
