@@ -2,9 +2,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { run } from "../support/project.ts";
-import { fileOf, search, till } from "../support/search.ts";
+import { fileOf, gapsOf, search, till } from "../support/search.ts";
 
-const gapsOf = ({ arms }) => arms.guarded.gaps.map(({ text }) => text).join("\n");
 const map = (properties) => ({ type: "object", properties, required: Object.keys(properties) });
 const list = (items) => ({ type: "array", items });
 const MONEY = map({ value: { type: "integer" }, currency: { enum: ["EUR", "USD"] } });
