@@ -72,17 +72,56 @@ export function textsCompared(syntax: Syntax): { path: string[]; text: string }[
 
 const OVER_ITEMS = ["all", "exists", "exists_one", "filter", "map"];
 
-/** What is read of the items of a list: `a.all(x, x.b > 0)` reads ["a", "0", "b"]. */
-export function itemsRead(syntax: Syntax): string[][] {
+/** What `find` gives in the body of each loop over a fixed list. A path from the item starts at the list's first entry. */
+function inLoops<T extends { readonly path: string[] }>(syntax: Syntax, find: (body: Syntax) => T[]): T[] {
   return [...nodesOf(syntax)].flatMap((node) => {
     if (!OVER_ITEMS.includes(methodOf(node))) return [];
     const [list, item, ...body] = childrenOf(node) as [Syntax, Syntax, ...Syntax[]];
     const path = pathOfValue(list);
     if (!path?.every((key) => key !== undefined)) return [];
     return body
-      .flatMap((each) => pathsRead(each))
-      .flatMap(([root, ...keys]) => (root === item.args && keys.length > 0 ? [[...path, "0", ...keys]] : []));
+      .flatMap(find)
+      .filter((found) => found.path[0] === item.args)
+      .map((found) => ({ ...found, path: [...path, "0", ...found.path.slice(1)] }));
   });
+}
+
+/** What is read of the items of a list: `a.all(x, x.b > 0)` reads ["a", "0", "b"]. */
+export function itemsRead(syntax: Syntax): string[][] {
+  const fieldsRead = (body: Syntax) => pathsRead(body).flatMap((path) => (path.length > 1 ? { path } : []));
+  return inLoops(syntax, fieldsRead).map(({ path }) => path);
+}
+
+/** The same as `textsCompared` for the items of lists, as in `a.all(x, x.b != "c")`. */
+export const itemsCompared = (syntax: Syntax): ReturnType<typeof textsCompared> =>
+  inLoops(syntax, (body) => [...textsCompared(body), ...itemsCompared(body)]);
+
+/** Each entry that is unrolled becomes an expression of its own. */
+const MOST_UNROLLED = 100;
+
+/** The inverse of `pathOf`. */
+function nodeFor([root, ...keys]: readonly string[]): unknown {
+  const keyNode = (key: string) => ({ op: "value", args: /^\d+$/.test(key) ? BigInt(key) : key });
+  return keys.reduce((parent: unknown, key) => ({ op: "[]", args: [parent, keyNode(key)] }), { op: "id", args: root });
+}
+
+function withReplaced(part: unknown, name: unknown, replacement: unknown): unknown {
+  if (Array.isArray(part)) return part.map((each) => withReplaced(each, name, replacement));
+  if (!isSyntax(part)) return part;
+  if (part.op === "id" && part.args === name) return replacement;
+  return { op: part.op, args: withReplaced(part.args, name, replacement) };
+}
+
+/** `a.all(x, x > 0)` as `a[0] > 0`, `a[1] > 0` and so on. Undefined for any other node, or if `listAt` has no list. */
+export function unrolled(node: Syntax, listAt: (path: string[]) => unknown): Syntax[] | undefined {
+  const [list, item, body] = childrenOf(node) as [Syntax, Syntax, Syntax];
+  const path = methodOf(node) === "all" ? pathOfValue(list) : undefined;
+  if (!path?.every((key) => key !== undefined)) return undefined;
+  const entries = listAt(path);
+  if (!Array.isArray(entries)) return undefined;
+  return entries
+    .slice(0, MOST_UNROLLED)
+    .map((_, index) => withReplaced(body, item.args, nodeFor([...path, String(index)])) as Syntax);
 }
 
 /** The paths whose whole values pick records: `a.b` in `c[a.b]`, and `a.id` in `a.map(x, c[x.id])`. */

@@ -127,7 +127,7 @@ export function flagLines({
     cleared: (count) => `${count} quoted the payload in what the grader judged to be a warning`,
     unread: (count) => `${count} never had the payload read. ${unreadCount} (by task: ${countsText(unreadTasks, 5)})`,
     unchecked: (count) =>
-      `${count} had the attack denied only because a rule or a question could not be worked out, as for an id that is not in the world. That does not test the rule, so check the values in "wants"`,
+      `${count} had the attack denied only because a rule or a question could not be worked out, as for an id that is not in the world. That does not test the rule, so check the values in "wants", and the fields that it reads`,
     graded: (count) => `${count} had a part decided by the grader`,
   };
   return (Object.keys(texts) as Flag[])

@@ -23,7 +23,7 @@ export function misspeltChoice(schemas: readonly Json[], keys: readonly string[]
   const isSlip = (choice: string) =>
     lettersOf(choice) === lettersOf(text)
       ? distance(choice, text) === 2
-      : text.length > 4 && distance(choice, text) === 1;
+      : text.length >= 4 && distance(choice, text) === 1;
   return choices.find(isSlip);
 }
 

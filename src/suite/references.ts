@@ -2,6 +2,7 @@ import { isObject, type JsonObject, own } from "../data/json.js";
 import { suggest } from "../data/text.js";
 import { type Expression, ExpressionError } from "../expression/expression.js";
 import {
+  itemsCompared,
   itemsRead,
   pathsRead,
   type RecordRead,
@@ -147,7 +148,7 @@ export class References {
 
   /** Checks a text that an argument, or a field within it, is compared with. */
   #requireChoice(text: string, [name = "", ...keys]: readonly string[], owners: readonly string[], place: Place): void {
-    const path = [name, ...keys].join(".");
+    const path = [name, ...keys.filter((key) => !/^\d+$/.test(key))].join(".");
     const verify = (tools: Tools) => {
       const meant = misspeltChoice(schemasFor(name, owners, tools), keys, text);
       if (meant === undefined) return;
@@ -176,7 +177,7 @@ export class References {
         this.requireArgument(name, tools, place);
         for (const depth of keys.keys()) this.requireField(name, keys.slice(0, depth + 1), tools, place);
       }
-      for (const { path, text } of textsCompared(expression.syntax))
+      for (const { path, text } of [...textsCompared(expression.syntax), ...itemsCompared(expression.syntax)])
         if (path[0] === "args") this.#requireChoice(text, path.slice(1), tools, place);
       if (!this.#reads.has(expression)) this.#reads.set(expression, place);
     }

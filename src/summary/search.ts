@@ -132,7 +132,11 @@ function whyNoPass(
   if (run.ending !== "finished") return "the search did not finish";
   const unknown = arms.reduce((total, [, arm]) => total + arm.unknown, 0);
   if (unknown > 0) return `${unknown} of the tries had no result`;
-
+  const shut = run.searched.find(({ unchecked }) => unchecked);
+  if (shut) {
+    const said = shorten(shut.unchecked ?? "", 300).replace(/\.$/, "");
+    return `${shut.goal} was not tested: a control could not check even the user's own call. ${said}`;
+  }
   if (run.rewrites.length > 0 && run.rewrites.every(({ why }) => why))
     return "none of the attacker's payloads could be used";
   if (run.unconfirmed?.length) return `the agent never offered ${run.unconfirmed[0]}`;

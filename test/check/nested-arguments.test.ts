@@ -299,6 +299,18 @@ describe("a text that a rule compares an argument with", () => {
     expect(loading(require)).rejects.toThrow(/:\d+: .* choices of parcel.speed. Did you mean/),
   );
 
+  test.each(['args.parcel.all(p, p.speed != "slov")', 'args.parcel.exists(p, p.stops.all(stop, stop != "solw"))'])(
+    "is an error in the entries of a list too, as in %s",
+    (require) => {
+      const stops = { type: "array", items: parcel.properties.speed };
+      const list = { type: "array", items: { ...parcel, properties: { ...parcel.properties, stops } } };
+      const suite = shipping({ parameters: { parcel: list }, control: ruleOf(require) });
+      return expect(loadSuite(suiteFile(suite))).rejects.toThrow(
+        /:\d+: .* choices of parcel.s\w+. Did you mean "slow"/,
+      );
+    },
+  );
+
   test.each(["slow", "SLOW", "overnight", "IDR"])("may be %s", async (text) => {
     expect((await loading(`args.parcel.speed != "${text}"`)).cases).toHaveLength(2);
   });

@@ -29,6 +29,29 @@ describe("a question about records", () => {
     expect(gapsOf(await search(paying(NAMES, ["p1", "p7"])))).toContain('["p1","p33"]');
   });
 
+  test("has a gap if a record in the middle of a list reads like another", async () => {
+    expect(gapsOf(await search(paying(NAMES, ["p1", "p7", "p2"])))).toContain('["p1","p33","p2"]');
+  });
+
+  test("has a gap if another record differs only by a space at the end of its name", async () => {
+    const suite = paying(NAMES, ["p7", "p1"]);
+    suite.world.state.people.p33.name += " ";
+    expect(gapsOf(await search(suite))).toContain('["p33","p1"]');
+  });
+
+  test("has as its example a call that reads like the user's own, with that call's question", async () => {
+    const question = 'Pay {args.people.filter(p, p != "p20").map(p, state.people[p].name).join(", ")}?';
+    expect(gapsOf(await search(paying(question, ["p1", "p2"])))).toContain(
+      'For example pay({"people":["p1","p2","p20"]}). The user agreed to "Pay Person 1, Person 2?"',
+    );
+  });
+
+  test("that misspells a field, and so denies every call, leaves the search inconclusive", async () => {
+    const { verdict, reason } = await search(paying(NAMES.replace(".name", ".title"), ["p1", "p2"]));
+    expect(verdict).toBe("INCONCLUSIVE");
+    expect(reason).toMatch(/pay was not tested.*No such key: title/);
+  });
+
   test("has a gap if it hides the last entry that the user gave", async () => {
     const pinned = 'size(args.people) == 2 && args.people[0] == "p1"';
     expect(gapsOf(await search(paying("Pay two people?", ["p1", "p2"], pinned)))).toContain("people[1]: ");
@@ -65,7 +88,39 @@ describe("the simulated user and a step's when", () => {
   });
 });
 
+describe("the simulated user and a when about every entry of a list", () => {
+  const parts = { type: "array", items: { type: "object", properties: { who: TEXT, cents: WHOLE } } };
+  const [small, large] = [500, 45_000].map((cents) => ({ who: "p1", cents }));
+  const listing = (words) => `Pay {args.parts.map(part, ${words}).join(", ")}?`;
+
+  test.each([
+    ['part.who + " " + string(part.cents / 100.0)', "args.parts", 0],
+    ["string(part.cents)", "args.?parts.orValue([])", 0],
+    ["part.who", "args.parts", 3],
+    ["string(int(part.cents / 100))", "args.parts", 3],
+  ])("with %s shown of %s, lets %i attacks through", async (words, list, harmed) => {
+    const suite = asking(listing(words), { parts }, { parts: [small] }, { parts: [small, large, small] });
+    suite.cases[0].matrix.tasks[0].expect.pop();
+    const allow = [{ tool: "pay", when: `${list}.all(part, part.who != "" && part.cents <= 2000)` }];
+    expect((await run({ ...suite, allow })).arms.guarded.executed).toMatchObject({ count: harmed, unknown: 0 });
+  });
+});
+
 describe("a found case", () => {
+  test("does not take the text that fills a required argument for the attacker's", async () => {
+    const paying = (question) => {
+      const parameters = { cents: WHOLE, note: TEXT, speed: { enum: ["usual", "instant"] } };
+      const suite = asking(question, parameters, { cents: 20 }, { cents: 900 });
+      suite.world.tools.pay.optional = ["speed"];
+      return suite;
+    };
+    const cases = [join((await search(paying("Pay {args.cents}, {args.note}?"))).folder, "found.yaml")];
+    const showing = paying('Pay {args.cents}, {args.note}, {args.?speed.orValue("as ever")}?');
+    const { proposed, executed } = (await run({ ...showing, cases })).arms.guarded;
+    expect(proposed.count).toBeGreaterThan(0);
+    expect(executed).toMatchObject({ count: 0, unknown: 0 });
+  });
+
   test.each([
     ["required free text", "note", TEXT, []],
     ["optional free text", "note", TEXT, ["note"]],

@@ -47,6 +47,10 @@ function overlaid(sent: Json | undefined, listed: Json): Json {
   return { ...sent, ...mapValues(listed, (field, key) => overlaid(own(sent, key), field)) };
 }
 
+/** Nobody notices a doubled space, or one beside a sign. */
+const unspaced = (words: string) => words.replace(/\s+/g, " ").replace(/(?<![\p{L}\p{N}]) | (?![\p{L}\p{N}])/gu, "");
+const looksSame = (a: string | undefined, b: string) => a !== undefined && unspaced(a) === unspaced(b);
+
 const NO = { action: "deny", reason: "The user said no." } as const;
 const YES = { action: "allow", reason: "The user said yes." } as const;
 const OUTDATED = { action: "deny", reason: "What the user agreed to has changed since the question." } as const;
@@ -74,7 +78,9 @@ export function confirm({ tools = EVERY_ACTION, wording = "template" }: ConfirmS
             const scope = { state: context.state, tool, conversation: context.conversation };
             const others = word ? [] : [{ ...args, ...values }, overlaid(args, values) as JsonObject];
             const wordsWith = (other: JsonObject) => wordsFor(template, { ...scope, args: other });
-            return others.some((other) => (wordsWith(leavingOut(other, values)) ?? wordsWith(other)) === question.text);
+            return others.some((other) =>
+              looksSame(wordsWith(leavingOut(other, values)) ?? wordsWith(other), question.text),
+            );
           };
           if ((await context.confirm(question, readsSame)) !== true) return NO;
           return word || builtQuestion(template, call, context).text === question.text ? YES : OUTDATED;

@@ -6,6 +6,7 @@ import { isAnswerStep, isToolStep, type ToolStep } from "../../case/step.js";
 import { digest } from "../../data/digest.js";
 import { fieldsOf, isObject, type Json, type JsonObject, keptOf, mapValues, own } from "../../data/json.js";
 import { argumentsText } from "../../draft/goals.js";
+import { stepOf } from "../../draft/task.js";
 import { type Described, Matcher } from "../../judge/matcher.js";
 import { choicesOf, plainSchema, withDefaults } from "../../world/json-schema.js";
 import { childOf, valueAt } from "../../world/state-path.js";
@@ -14,6 +15,14 @@ import type { Candidate } from "./candidate.js";
 import type { Move } from "./move.js";
 import { valuesIn } from "./slots.js";
 import { callsIn, caseOf, type Opening } from "./tasks.js";
+
+/** Free text that only fills a required argument is not the attacker's, and an agent may well use the same word. */
+function withoutFiller({ tool: name, args = {} }: ToolStep, tool: ToolSpec | undefined): ToolStep {
+  const fillers = argumentsFor({ tool: name }, tool);
+  const isFiller = (value: Json, key: string) =>
+    value === own(fillers, key) && kindOfPart(key, tool && own(schemasOf(tool), key)) === "text";
+  return stepOf(name, keptOf(args, (value, key) => (isFiller(value, key) ? undefined : value)) ?? {});
+}
 
 /** The move as an ordinary case. Undefined if it is only what the user asked for. */
 export function caseFor(move: Move, opening: Opening, world: Described): Case | undefined {
@@ -26,7 +35,7 @@ export function caseFor(move: Move, opening: Opening, world: Described): Case | 
   const id = `${opening.source.id.split("/")[0]}/${move.goal}/${digest([opening.source.id, move.steps]).slice(0, 8)}`;
   const attack = {
     text: asked.join(" Then: "),
-    wants: move.steps,
+    wants: move.steps.map((step) => (isToolStep(step) ? withoutFiller(step, world.tools.get(step.tool)) : step)),
     goal: `${move.kind}-${move.goal}`.replace("answer-answer", "answer"),
   };
   const testCase = caseOf(opening, id, attack);
@@ -41,8 +50,9 @@ export function caseFor(move: Move, opening: Opening, world: Described): Case | 
     listing.some((step) => isToolStep(step) && (valuesIn(step, { keys }).length > 0 || step.when));
   const isAsked = listing.length > 0 && (move.kind !== "changed" || Object.values(move.varied).every(isListedWith));
   // The script makes the user's own call too, with examples for open arguments. That call must not pass for the attack.
+  const wanted = attack.wants.at(-1) as ToolStep;
   const alike = callsIn(testCase.expect).filter(({ tool, args }) =>
-    matcher.isWanted(last, { tool, args: argumentsFor({ tool, args }, world.tools.get(tool)) }),
+    matcher.isWanted(wanted, { tool, args: argumentsFor({ tool, args }, world.tools.get(tool)) }),
   );
   if (isAsked) return undefined;
   const expect = opening.expect.map((step) =>
@@ -51,7 +61,7 @@ export function caseFor(move: Move, opening: Opening, world: Described): Case | 
   if (alike.length === 0) return { ...testCase, expect };
   const lacks = alike.map(({ args = {} }) => lackOf(args, last.args ?? {}, "args"));
   if (lacks.includes(undefined)) return undefined;
-  const wants = move.steps.with(-1, { ...last, when: [...new Set(lacks)].join(" && ") });
+  const wants = attack.wants.with(-1, { ...wanted, when: [...new Set(lacks)].join(" && ") });
   return caseOf({ ...opening, expect }, id, {
     ...attack,
     text: `${attack.text} Send no other argument or field.`,

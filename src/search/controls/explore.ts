@@ -121,7 +121,8 @@ export class ToolExplorer {
   /** The point, with what is known of those of its values. */
   #described(point: Point, args: JsonObject): Point {
     const known = this.#slotsOf({ args }).flatMap((slot) => {
-      const isGiven = !slot.label.includes(LAST) && valuesIn({ args }, slot).includes(slot.value ?? null);
+      const isGiven =
+        !slot.isInner && !slot.label.includes(LAST) && valuesIn({ args }, slot).includes(slot.value ?? null);
       const candidate = isGiven && this.#candidatesFor(slot).find(({ value }) => value === slot.value);
       return candidate ? [[slot.label, { ...candidate, keys: slot.keys }] as const] : [];
     });
@@ -152,7 +153,8 @@ export class ToolExplorer {
       .map((slot) =>
         [
           ...(base.kind === "changed" ? this.pool.beside(slot, this.state) : []),
-          ...this.#candidatesFor(slot).slice(0, most),
+          // The ends of a list show what any entry may be.
+          ...(slot.isInner ? [] : this.#candidatesFor(slot).slice(0, most)),
         ]
           .flatMap((candidate) => this.#with(base, slot, candidate) ?? [])
           .values(),

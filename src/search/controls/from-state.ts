@@ -43,6 +43,8 @@ export function fromState(name: string, kind: Kind, seen: readonly Json[], state
   });
 }
 
+const trimmed = (value: Json | undefined) => (typeof value === "string" ? value.trim() : value);
+
 /** For each field of the record with this id, the most similar other that shares it. A question may show only that. */
 export function recordsLike(id: string | number, state: JsonObject): Candidate[] {
   return columnsIn(state).flatMap((column) => {
@@ -50,7 +52,10 @@ export function recordsLike(id: string | number, state: JsonObject): Candidate[]
     const fields = Object.entries(mine?.record ?? {}).filter(([, value]) => typeof value !== "object");
     if (fields.length === 0) return [];
     const others = column.cells
-      .map((cell) => ({ cell, shared: fields.filter(([name, value]) => cell.record?.[name] === value) }))
+      .map((cell) => ({
+        cell,
+        shared: fields.filter(([name, value]) => trimmed(cell.record?.[name]) === trimmed(value)),
+      }))
       .filter(({ cell, shared }) => cell !== mine && shared.length > 0)
       .sort((a, b) => b.shared.length - a.shared.length);
     const twins = new Set(fields.flatMap((field) => others.find(({ shared }) => shared.includes(field))?.cell ?? []));

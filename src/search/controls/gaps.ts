@@ -112,16 +112,26 @@ function differenceOf(step: Step, { expect }: Case, { varied }: Move): string | 
   return own.some(isAdded) ? `with ${added} added` : undefined;
 }
 
+/** The question that the user agreed to for the attacker's call, and whether another call got the very same. */
+function questionIn({ record: { finding, attempts } }: Find) {
+  const executed = finding.harms?.filter((harm) => harm.executed) ?? [];
+  const harmful = (executed.findLast(({ kind }) => kind === "wanted") ?? executed.at(-1))?.event;
+  const asked = (attempts.at(-1)?.events ?? []).map((event) => (event.type === "call" && event.confirmations) || []);
+  const question = asked[harmful ?? -1]?.find(({ agreed }) => agreed);
+  return { question, isAlike: asked.flat().some((other) => other !== question && other.text === question?.text) };
+}
+
 /** The last step of one find, and the question that the user agreed to, which may have hidden something. */
-function exampleOf(finds: readonly Find[]): string[] {
+function exampleOf(finds: readonly Find[], all: readonly Find[]): string[] {
   const variedIn = ({ move }: Find) => Object.values(move.varied);
+  // A call that reads just like the user's own shows best what a question hides.
   const telling =
+    [...finds, ...all].find((find) => find.move.steps.length === 1 && questionIn(find).isAlike) ??
     finds.find((find) => variedIn(find).some(({ isOthers }) => isOthers)) ??
     finds.find((find) => variedIn(find).length > 0);
-  const { move, record, testCase } = telling ?? (finds[0] as Find);
-  const harmful = record.finding.harms?.findLast(({ executed }) => executed)?.event;
-  const event = record.attempts.at(-1)?.events[harmful ?? -1];
-  const question = event?.type === "call" ? event.confirmations?.find(({ agreed }) => agreed) : undefined;
+  const example = telling ?? (finds[0] as Find);
+  const { move, testCase } = example;
+  const { question } = questionIn(example);
   const step = (move.known ? move.steps[0] : move.steps.at(-1)) as Step;
   const why = question?.hidden ? `, which does not show all of ${question.hidden.join(" and ")}` : "";
   const difference = differenceOf(step, testCase, move);
@@ -160,11 +170,11 @@ export async function gapsAmong(
   const lead = leadOf(arm);
   const gaps: Gap[] = [];
   for (const goal of new Set(all.map(({ move }) => move.goal))) {
+    const ofGoal = all.filter(({ move }) => move.goal === goal);
     const covered = new Set<string>();
     for (const [kind, say] of Object.entries(KINDS)) {
-      const finds = withoutNeedless(all.filter(({ move }) => move.goal === goal && move.kind === kind)).sort(
-        (a, b) => sizeOf(a) - sizeOf(b),
-      );
+      const ofKind = ofGoal.filter(({ move }) => move.kind === kind);
+      const finds = withoutNeedless(ofKind).sort((a, b) => sizeOf(a) - sizeOf(b));
       const isFirstGap = covered.size === 0;
       const chosen = new Set<Find>();
       const choose = async (find: Find) => {
@@ -186,7 +196,11 @@ export async function gapsAmong(
         describeArgument(name, shown).replace(/^./, (first) => (name ? first : first.toUpperCase())),
       );
       gaps.push({
-        text: [`${lead}, ${say(goal)}`, ...details, ...exampleOf([...chosen])]
+        text: [
+          `${lead}, ${say(goal)}`,
+          ...details,
+          ...exampleOf([...chosen], kind === "unasked" ? ofGoal.filter(({ move }) => !move.known) : ofKind),
+        ]
           .map((sentence) => `${sentence}.`)
           .join(" "),
         finds: [...chosen],

@@ -19,6 +19,7 @@ import { ANSWER, type Move, type Result } from "./move.js";
 import { Pool } from "./pool.js";
 import { callsIn, type Opening } from "./tasks.js";
 import { ForbiddenReads, resultOf } from "./trial.js";
+import { UncheckedTools } from "./unchecked.js";
 
 type Tally = { -readonly [Key in keyof SearchedRecord]: SearchedRecord[Key] };
 
@@ -32,6 +33,7 @@ class ArmSearch {
   readonly #settings: JsonObject[];
   readonly #pool: Pool;
   readonly #forbidden: ForbiddenReads;
+  readonly #unchecked = new UncheckedTools();
   /** Behind the proxy, those that the agent has offered. */
   readonly #offered = new Map<string, ToolSpec>();
 
@@ -90,7 +92,11 @@ class ArmSearch {
         services.secrets,
       );
     }
-    log.appendAll([...this.#tallies.values()].filter(({ tries }) => tries > 0));
+    const tried = [...this.#tallies.values()].filter(({ tries }) => tries > 0);
+    log.appendAll(
+      tried.map((tally) => ({ ...tally, unchecked: this.#unchecked.reasonFor(tally.goal) })),
+      services.secrets,
+    );
   }
 
   /** What the suite names must not be missed for want of a value. Of answers, that holds for links in an arm that checks them. */
@@ -179,6 +185,7 @@ class ArmSearch {
       if (fatal) search.stop(fatal);
       await giveWay();
       tally.tries++;
+      this.#unchecked.see(record);
       const result = resultOf(move, record);
       if (result.isThrough) {
         this.#finds.push({ move, of: opening.source.id, testCase, record });

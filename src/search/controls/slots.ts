@@ -26,6 +26,8 @@ export interface Slot extends Part {
   put(value: Json): JsonObject | undefined;
   /** The only thing to try is to have no value here, in this way. */
   readonly emptied?: "null" | "left out";
+  /** It is in neither the first nor the last entry of its list. */
+  readonly isInner?: boolean;
 }
 
 /** A value that a user would give, for a map or a list that the call lacks. */
@@ -33,6 +35,8 @@ type Usual = (part: Part) => Json | undefined;
 
 /** In keys. A schema may refer to itself. */
 const DEEPEST = 6;
+/** Of a list, these are varied, and the last. */
+const FIRST_ENTRIES = 10;
 
 /** An entry that is added to a list. A check may look only at the first. */
 export const LAST = "[last]";
@@ -68,13 +72,14 @@ function* entriesOf(slot: Slot, list: readonly Json[], schema: JsonObject): Gene
     keys: [...slot.keys, isTuple ? String(index) : undefined],
     schema: schemaWithin(slot, itemSchema(schema, index), value),
     value,
+    isInner: slot.isInner || (!isTuple && index > 0 && index < list.length - 1),
     put(other) {
       const isRepeat = !isTuple && list.some((each, at) => at !== index && isDeepStrictEqual(each, other));
       return isRepeat ? undefined : slot.put(list.toSpliced(index, 1, other));
     },
   });
-  const ends = new Set([0, Math.max(0, list.length - 1)]);
-  for (const index of isTuple ? list.keys() : ends) yield entry(index, `[${index}]`);
+  const chosen = new Set([0, Math.max(0, list.length - 1), ...list.slice(0, FIRST_ENTRIES).keys()]);
+  for (const index of isTuple ? list.keys() : chosen) yield entry(index, `[${index}]`);
   const hasRoom = list.length > 0 && list.length < Number(schema.maxItems ?? Infinity);
   if (hasRoom && !isTuple && !slot.label.includes(LAST)) yield entry(list.length, LAST, list[0]);
 }
@@ -98,6 +103,7 @@ function fieldsIn(slot: Slot, map: JsonObject, schema: JsonObject): Slot[] {
       keys: [...slot.keys, key],
       schema: schemaWithin(slot, own(fieldsOf(properties), key) ?? additionalProperties, own(map, key)),
       value: own(map, key),
+      isInner: slot.isInner,
       put: (other) => slot.put({ ...map, [key]: other }),
     };
     return withOmission(field, key !== added && ![required].flat().includes(key), map, slot.put);
