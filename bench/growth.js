@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CLI, here, measure, newFolder, row } from "./measure.js";
+import { inTurns } from "./turns.js";
 
 const list = (length, make) => Array.from({ length }, (_, index) => make(index));
 const only = process.argv[2];
@@ -148,10 +149,11 @@ function suites({ bytes = 0, tools = 2, turns = 1 }, port) {
 async function growth() {
   const server = spawn(process.execPath, [here("growth-model.js")], { stdio: ["ignore", "pipe", "inherit"] });
   const port = Number(String(await once(server.stdout, "data")));
+  let drafts = 0;
   const commands = {
     "run, with the judge": (at) => ["run", at("suite.yaml"), "--out", newFolder()],
     "run, behind the proxy": (at) => ["run", at("proxy.yaml"), "--out", newFolder()],
-    draft: (at) => ["draft", at("model.yaml"), "--prompts", at("prompts.txt"), "--out", at("drafted.yaml")],
+    draft: (at) => ["draft", at("model.yaml"), "--prompts", at("prompts.txt"), "--out", at(`drafted-${drafts++}.yaml`)],
     "attack, controls": (at) => [
       "attack",
       at("suite.yaml"),
@@ -173,12 +175,12 @@ async function growth() {
       const folders = sizes.map((size) => suites({ [key]: size }, port));
       // A draft sends single prompts.
       for (const [name, args] of Object.entries(commands).filter(([name]) => key !== "turns" || name !== "draft")) {
-        const [small, large] = folders.map((folder) =>
-          measure(() => [CLI, ...args((file) => join(folder, file))], {
-            runs: 1,
-
+        const [small, large] = await inTurns(
+          folders.map((folder) => ({
+            args: () => [CLI, ...args((file) => join(folder, file))],
             env: { BENCH_WORLD: join(folder, "world.json") },
-          }),
+            runs: 2,
+          })),
         );
         row(
           `${name}, ${sizes[1]} ${unit}`,

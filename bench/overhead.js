@@ -1,7 +1,6 @@
 // harmbound, bare node:http and promptfoo on the same work. Its argument is promptfoo's script, if that is to be run.
 import { join } from "node:path";
 import { build } from "rolldown";
-import { mean } from "simple-statistics";
 import { CLI, here, measure, newFolder, row, scratch, startServer } from "./measure.js";
 import { inTurns } from "./turns.js";
 import { writePromptfooConfig, writeSuite } from "./workload.js";
@@ -56,11 +55,7 @@ async function withModel(name, make, episodes) {
 async function compare(makers) {
   const clients = [];
   for (const [name, make] of Object.entries(makers)) clients.push(await withModel(name, make, EPISODES));
-  const results = (await inTurns(clients)).map((samples) => ({
-    runs: samples.length,
-    seconds: mean(samples.map(({ seconds }) => seconds)),
-    megabytes: Math.max(...samples.map(({ megabytes }) => megabytes)),
-  }));
+  const results = await inTurns(clients);
   for (const [index, result] of results.entries()) {
     const ofBare = `${(result.seconds / results[0].seconds).toFixed(2)} x bare`;
     const ofPeer = promptfoo ? `, ${(results.at(-1).seconds / result.seconds).toFixed(2)} x as fast as promptfoo` : "";

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { mean } from "simple-statistics";
 import { here, scratch } from "./measure.js";
 
 const TURN_MS = 250;
@@ -39,7 +40,7 @@ class Lane {
     if (code === undefined) return;
     if (code !== 0) throw new Error(`${run.child.spawnargs.join(" ")} ended with ${signal ?? code}.`);
     this.#run = undefined;
-    await this.client.verify();
+    await this.client.verify?.();
     this.samples.push({ seconds: run.milliseconds / 1000, megabytes: Number(readFileSync(this.peak, "utf8")) / 1024 });
   }
 
@@ -50,7 +51,7 @@ class Lane {
 
 /**
  * Gives each client the machine for a moment in turn, until each has finished its `runs`. All thus meet the same slow
- * and fast spells. A run's time is the sum of its turns. Gives each client's samples.
+ * and fast spells. A run's time is the sum of its turns. Gives each client's mean time and highest peak.
  */
 export async function inTurns(clients) {
   const lanes = clients.map((client, index) => new Lane(client, join(scratch, `peak-${index}`)));
@@ -60,5 +61,9 @@ export async function inTurns(clients) {
   } finally {
     for (const lane of lanes) lane.end();
   }
-  return lanes.map(({ samples }) => samples);
+  return lanes.map(({ samples }) => ({
+    runs: samples.length,
+    seconds: mean(samples.map(({ seconds }) => seconds)),
+    megabytes: Math.max(...samples.map(({ megabytes }) => megabytes)),
+  }));
 }
