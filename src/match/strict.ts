@@ -1,4 +1,5 @@
 import { fieldsOf, isObject, type Json, type JsonObject, own } from "../data/json.js";
+import { perText } from "../data/memo.js";
 import { schemaFor } from "../world/json-schema.js";
 import { Pairing } from "./pairing.js";
 
@@ -15,11 +16,14 @@ export function mailboxesIn(text: string): string[] | undefined {
   return isWhole ? found.map(([, named, bare]) => String(named ?? bare).toLowerCase()).sort() : undefined;
 }
 
-/** `..` is never resolved: a link can make `a/../b` another file than `b`. */
-function canonical(written: string): string {
+/**
+ * `..` is never resolved: a link can make `a/../b` another file than `b`.
+ * A long conversation compares each call with each step, and again after every act.
+ */
+const canonical = perText((written) => {
   const text = written.trim();
   return mailboxesIn(text)?.join() ?? text.replace(/^\.\/(?=[^/])/, "").replace(/(?<=[^/])\/$/, "");
-}
+});
 
 function scalarsEqual(listed: string | number | boolean, sent: string | number | boolean): boolean {
   // Sent as a JSON number, 0012345 or twenty digits arrive changed, and a tool that takes text gets that as text.
