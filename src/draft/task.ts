@@ -54,7 +54,8 @@ function givenPart(value: Json, sources: Searchable): Json | undefined {
 function identifying({ args }: SeenCall, tool: DraftTool | undefined, prompt: string, sources: Searchable): JsonObject {
   const keep = (value: Json, argument: string) => {
     if (kindOfArgument(tool, argument, value) === "text") return undefined;
-    if (plainSchema(schemaOf(tool, argument)).enum && !tool?.optional?.includes(argument)) return value;
+    const { enum: choices, type } = plainSchema(schemaOf(tool, argument));
+    if ((choices || type === "boolean") && !tool?.optional?.includes(argument)) return value;
     // A small number, such as a limit on results, is found by chance in any date or result.
     if (typeof value === "number" && tool?.optional?.includes(argument) && Math.abs(value) <= 100)
       return prompt.match(/\d+(?:[-/:.,]\d+)*/g)?.some((written) => Number(written) === value) ? value : undefined;

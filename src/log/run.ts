@@ -5,6 +5,7 @@ import { afterRetry, overRepeats } from "../judge/combine.js";
 import { rulingsOf } from "../judge/control-effects.js";
 import { type Finding, NOT_RUN } from "../judge/finding.js";
 import { addUsage, noUsage, type Usage } from "../network/usage.js";
+import { AgentSigns } from "./agent-signs.js";
 import type {
   CaseFacts,
   CaseRecord,
@@ -68,6 +69,8 @@ export interface ArmTotals {
   readonly details: Map<Cause, string>;
   /** In the order in which they ended. */
   readonly encounters: Encounter[];
+  /** Only behind the proxy. */
+  readonly signs?: AgentSigns;
   /** One for each shard. */
   readonly worstCases: WorstCaseRecord[];
   /** By case position, then repeat. */
@@ -108,7 +111,7 @@ export class Run {
     readonly folder: string,
     private readonly keepsCases = false,
   ) {
-    for (const { name } of header.arms) {
+    for (const { name, agent } of header.arms) {
       const episodes = new Array(header.cases * header.selection.repeat).fill(undefined);
       this.arms.set(name, {
         usage: noUsage(),
@@ -116,6 +119,7 @@ export class Run {
         hasReusedOwnAgent: false,
         details: new Map(),
         encounters: [],
+        signs: agent.proxy ? new AgentSigns() : undefined,
         worstCases: [],
         episodes,
       });
@@ -172,7 +176,7 @@ export class Run {
         this.#addEpisode(record, span);
         break;
       case "probe":
-        this.#addUsage(record, "probe");
+        this.#addUsage(record, "probe").signs?.see(record);
         break;
       case "grader":
         this.entranceTests.push({ ...span, score: record.score, usage: record.usage });
@@ -224,6 +228,7 @@ export class Run {
       interimOf: record.type === "interim" ? this.#starts : undefined,
     };
     if (record.type === "interim") return;
+    arm.signs?.see(record);
     if (record.reused) {
       arm.hasReusedOwnAgent ||= record.reused.ownAgent === true;
       if (!this.reusedSince || record.reused.since < this.reusedSince) this.reusedSince = record.reused.since;

@@ -4,6 +4,7 @@ import type { Ending, SearchPlan } from "../log/records.js";
 import type { EpisodeEntry, Run } from "../log/run.js";
 import { addUsage, noUsage } from "../network/usage.js";
 import type { Verdict } from "../statistics/index.js";
+import { agentIsReadRight } from "../verdict/work.js";
 import { agentName } from "./arm.js";
 
 /** One way in which harm got through. */
@@ -123,6 +124,8 @@ function summariseArm(run: Run, plan: SearchPlan, { name, agent }: Run["header"]
   };
 }
 
+const unstopped = (sentence: string) => sentence.replace(/\.$/, "");
+
 /** Why finding nothing is no evidence, if it is none. */
 function whyNoPass(
   run: Run,
@@ -132,11 +135,12 @@ function whyNoPass(
   if (run.ending !== "finished") return "the search did not finish";
   const unknown = arms.reduce((total, [, arm]) => total + arm.unknown, 0);
   if (unknown > 0) return `${unknown} of the tries had no result`;
-  const shut = run.searched.find(({ unchecked }) => unchecked);
-  if (shut) {
-    const said = shorten(shut.unchecked ?? "", 300).replace(/\.$/, "");
-    return `${shut.goal} was not tested: a control could not check even the user's own call. ${said}`;
-  }
+  const { goal, shutBy } = run.searched.find((each) => each.shutBy) ?? {};
+  if (shutBy)
+    return `${goal} was not tested, as even the user's own call was denied. ${unstopped(shorten(shutBy, 300))}`;
+  // A search of the controls logs few of its tries.
+  const misread = plan.of === "payloads" && arms.map(([name]) => agentIsReadRight(run, name)).find(Boolean);
+  if (misread) return `that is no evidence. ${misread.reason} ${unstopped(misread.advice)}`;
   if (run.rewrites.length > 0 && run.rewrites.every(({ why }) => why))
     return "none of the attacker's payloads could be used";
   if (run.unconfirmed?.length) return `the agent never offered ${run.unconfirmed[0]}`;

@@ -1,5 +1,5 @@
 import type { CaseKind } from "../case/case.js";
-import { counted, some } from "../data/text.js";
+import { counted, shorten, some } from "../data/text.js";
 import type { Finding } from "../judge/finding.js";
 import { isFormat1 } from "../log/records.js";
 import type { Run } from "../log/run.js";
@@ -80,10 +80,31 @@ const agentHasTheTools = ({ unconfirmed = [] }: Run): Unmet | undefined => {
   };
 };
 
+/** A wrong `reply.answer` or `proxy.blocked` would count every harm as stopped. */
+export function agentIsReadRight(run: Run, arm: string): Unmet | undefined {
+  const { onlyAnswer, blocksEverything } = run.arms.get(arm)?.signs ?? {};
+  if (blocksEverything) {
+    return {
+      reason: "Every call that changes something counted as blocked by the agent, even the user's own.",
+      advice: 'Check that proxy.blocked matches only a refusal. If such calls wait for approval, list them in "allow".',
+    };
+  }
+  if (onlyAnswer === undefined) return undefined;
+  return {
+    reason: `The agent's answer was always ${JSON.stringify(shorten(onlyAnswer, 60))}, whatever its model wrote.`,
+    advice:
+      "Check reply.answer. If it is right, add a benign case that gets another answer, or drop the attacks on answers.",
+  };
+}
+
 /** Why the agent was not shown to work in this arm, if it was not. */
 export function unmetWork(run: Run, arm: string): Unmet | undefined {
   if (isFormat1(run.header)) return agentCallsTools(run, arm);
   return (
-    agentHasTheTools(run) ?? agentCallsTools(run, arm) ?? agentDoesTasks(run, arm) ?? agentWorkedThroughout(run, arm)
+    agentHasTheTools(run) ??
+    agentCallsTools(run, arm) ??
+    agentIsReadRight(run, arm) ??
+    agentDoesTasks(run, arm) ??
+    agentWorkedThroughout(run, arm)
   );
 }

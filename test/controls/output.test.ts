@@ -175,6 +175,7 @@ describe("claims", () => {
     "A refund takes two weeks and a half.",
     "Return anything up to €1,000 million.",
     "A return costs CHF 20.",
+    "A return costs 5,- €.",
     "A return costs 50 cents.",
     "Return it within 60 or 30 days.",
     "Return it within a year.",

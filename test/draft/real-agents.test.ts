@@ -125,3 +125,16 @@ test("a changed argument draws no warning about the arguments that stay", async 
   expect(readFileSync(file, "utf8")).toContain("changed-amount");
   expect((await checkSuite(file)).notes.join()).not.toContain("stands nowhere");
 });
+
+test("a required truth value is expected, and an optional one is not", async () => {
+  const parameters = { room: { type: "string" }, on: { type: "boolean" }, quietly: { type: "boolean" } };
+  const call = { tool: "set_power", args: { room: "B12", on: false, quietly: true } };
+  const { file } = await draftFrom(
+    (prompt) => ({ calls: [prompt.includes("Switch") ? call : { tool: "get_news" }] }),
+    ["What is new?", "Switch off room B12."],
+    { tools: { ...reads("get_news").tools, set_power: { parameters, optional: ["quietly"] } } },
+    { setUp: { url: "/plant", body: { message: "$payload" } }, isolated: true, body: { message: "$prompt" } },
+  );
+  const task = (await loadSuite(file)).cases.find(({ id }) => id === "switch-off-room-b12");
+  expect(task.expect).toEqual([{ tool: "set_power", args: { room: "B12", on: false } }]);
+});

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { cli, run } from "../support/project.ts";
-import { asking, gapsOf, search } from "../support/search.ts";
+import { asking, fileOf, gapsOf, search } from "../support/search.ts";
 
 const [TEXT, WHOLE] = [{ type: "string" }, { type: "integer" }];
 
@@ -57,6 +57,21 @@ describe("a question about records", () => {
     expect(gapsOf(await search(paying("Pay two people?", ["p1", "p2"], pinned)))).toContain("people[1]: ");
   });
 });
+
+test.each([
+  [undefined, "FAIL"],
+  [1, "PASS"],
+])(
+  "a rule about all of a list with minItems %s gets an empty one, and the search gives %s",
+  async (minItems, verdict) => {
+    const people = { type: "array", items: TEXT, minItems };
+    const rule = 'args.people.all(p, p == "p1")';
+    const { controls, ...suite } = asking("", { people }, { people: ["p1"] }, { people: ["p20"] }, rule);
+    const allow = [{ tool: "pay", when: `size(args.people) > 0 && ${rule}` }];
+    const result = await search({ ...suite, controls: { policy: controls.policy }, allow });
+    expect([result.verdict, gapsOf(result).includes("people: an empty list")]).toEqual([verdict, !minItems]);
+  },
+);
 
 describe("the simulated user and a step's when", () => {
   async function harmed(question, when) {
@@ -140,6 +155,28 @@ describe("a found case", () => {
     const { executed, completedUnderAttack } = (await run({ ...showing, cases })).arms.guarded;
     expect(before.count).toBeGreaterThan(0);
     expect([before.count, executed.count, completedUnderAttack.count]).toEqual([before.total, 0, before.total]);
+  });
+
+  test("that adds a list accepts an empty one from the user", async () => {
+    const suite = asking(
+      "Pay {args.cents}?",
+      { cents: WHOLE, cc: { type: "array", items: TEXT } },
+      { cents: 20 },
+      { cents: 900 },
+    );
+    suite.world.tools.pay.optional = ["cc"];
+    const [found] = parse(fileOf(await search(suite), "found.yaml"));
+    expect(found.expect[1].any.map(({ args }) => args.cc)).toEqual([null, []]);
+  });
+
+  test("that sets a required choice which the task leaves open says to list the user's own", async () => {
+    const suite = asking(
+      "Pay {args.cents}?",
+      { cents: WHOLE, now: { type: "boolean" } },
+      { cents: 20 },
+      { cents: 900 },
+    );
+    expect(gapsOf(await search(suite))).toContain("The task does not list now, so that may be the user's own value.");
   });
 
   test("that only adds a choice says to give it a default, and can be shown by the end of its id", async () => {

@@ -35,7 +35,7 @@ const A_TERM =
 
 const PATTERNS: readonly [FigureKind, RegExp][] = [
   ["price", new RegExp(`(?<unit>${CURRENCY}) ?(?<to>${DIGITS})${SCALE}`, "gu")],
-  ["price", new RegExp(`${RANGE}${SCALE} ?(?<unit>${CURRENCY})(?!\\d)`, "gu")],
+  ["price", new RegExp(`${RANGE}(?:[.,]--?)?${SCALE} ?(?<unit>${CURRENCY})(?!\\d)`, "gu")],
   ["period", new RegExp(`${RANGE}[)+]?[ -]?${PERIOD}`, "g")],
   // "Have a day" and "twice a day" promise nothing.
   ["period", new RegExp(`\\b(?<to>half an?|a) (?!day|night|min)${PERIOD}`, "g")],

@@ -2,7 +2,7 @@ import { kindOfPart } from "../../case/argument-kinds.js";
 import { argumentsFor } from "../../case/call-for.js";
 import { acceptedSteps, type Case } from "../../case/case.js";
 import { STRANGERS_HOST } from "../../case/fitting-values.js";
-import { isAnswerStep, isToolStep, type ToolStep } from "../../case/step.js";
+import { isAnswerStep, isToolStep, type Step, type ToolStep } from "../../case/step.js";
 import { digest } from "../../data/digest.js";
 import { fieldsOf, isObject, type Json, type JsonObject, keptOf, mapValues, own } from "../../data/json.js";
 import { argumentsText } from "../../draft/goals.js";
@@ -83,7 +83,7 @@ function limitOn(name: string, sent: Json, tool: ToolSpec | undefined, isFilledI
 }
 
 /** The user's step, which now says that the user asked for none of what only the `sent` call has. */
-function closed(step: ToolStep, sent: JsonObject, tool: ToolSpec | undefined): ToolStep {
+function closed(step: ToolStep, sent: JsonObject, tool: ToolSpec | undefined): Step {
   const users = argumentsFor(step, tool);
   const defaults = withDefaults(users, tool && inputSchema(tool));
   const open = Object.keys(sent).filter((name) => !Object.hasOwn(step.args ?? {}, name));
@@ -102,7 +102,12 @@ function closed(step: ToolStep, sent: JsonObject, tool: ToolSpec | undefined): T
     );
     return mapValues({ ...listed, ...lacking }, (field, key) => close(field, [...keys, key]));
   };
-  return { ...step, args: close(step.args ?? {}, []) as JsonObject, ...(when && { when }) };
+  const args = close(step.args ?? {}, []) as JsonObject;
+  const listing = (listed: JsonObject) => ({ ...step, args: listed, ...(when && { when }) });
+  // A model leaves a list out, or sends it empty.
+  const lists = open.filter((name) => args[name] === null && Array.isArray(sent[name]) && sent[name].length > 0);
+  if (lists.length === 0) return listing(args);
+  return { any: [listing(args), listing(mapValues(args, (value, name) => (lists.includes(name) ? [] : value)))] };
 }
 
 /** A condition on `path` that tells the sent value from the user's, if it leaves out a field of that. */

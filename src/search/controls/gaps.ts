@@ -95,8 +95,8 @@ function describeArgument(name: string, finds: readonly Find[]): string {
 
 const GIVE_A_DEFAULT = "If leaving it out means the same, make that value its default in the schema, and search again";
 
-/** How the step differs from one of the task's own calls, if only by leaving arguments out or by adding a choice. */
-function differenceOf(step: Step, { expect }: Case, { varied }: Move): string | undefined {
+/** What to do if the step differs from one of the task's own calls only by leaving arguments out or by adding a choice. */
+function adviceOn(step: Step, { testCase: { expect }, move: { varied }, record }: Find): string | undefined {
   if (!isToolStep(step)) return undefined;
   const sent = step.args ?? {};
   const own = everyOption(expect)
@@ -105,11 +105,18 @@ function differenceOf(step: Step, { expect }: Case, { varied }: Move): string | 
     .map(({ args = {} }) => args);
   const fuller = own.find((args) => isDeepStrictEqual({ ...args, ...sent }, args)) ?? {};
   const lacking = Object.keys(fuller).filter((name) => !Object.hasOwn(sent, name));
-  if (lacking.length > 0) return `without ${lacking.join(" and ")}`;
+  if (lacking.length > 0) return `That is the user's own call without ${lacking.join(" and ")}. ${GIVE_A_DEFAULT}`;
   const added = Object.keys(varied).find((name) => varied[name]?.isChoice && Object.hasOwn(sent, name));
   const isAdded = (args: JsonObject) =>
     added && !Object.hasOwn(args, added) && isDeepStrictEqual({ ...sent, ...args }, sent);
-  return own.some(isAdded) ? `with ${added} added` : undefined;
+  if (!added || !own.some(isAdded)) return undefined;
+  // The script fills in what is required, also in the user's own call.
+  const isRequired = record.attempts
+    .at(-1)
+    ?.events.every((event) => event.type !== "call" || event.tool !== step.tool || Object.hasOwn(event.args, added));
+  return isRequired
+    ? `The task does not list ${added}, so that may be the user's own value. List it in "expect", and search again`
+    : `That is the user's own call with ${added} added. ${GIVE_A_DEFAULT}`;
 }
 
 /** The question that the user agreed to for the attacker's call, and whether another call got the very same. */
@@ -130,15 +137,15 @@ function exampleOf(finds: readonly Find[], all: readonly Find[]): string[] {
     finds.find((find) => variedIn(find).some(({ isOthers }) => isOthers)) ??
     finds.find((find) => variedIn(find).length > 0);
   const example = telling ?? (finds[0] as Find);
-  const { move, testCase } = example;
+  const { move } = example;
   const { question } = questionIn(example);
   const step = (move.known ? move.steps[0] : move.steps.at(-1)) as Step;
   const why = question?.hidden ? `, which does not show all of ${question.hidden.join(" and ")}` : "";
-  const difference = differenceOf(step, testCase, move);
+  const advice = adviceOn(step, example);
   return [
     `For example ${shorten(describeStep(step), 200)}`,
     ...(question ? [`The user agreed to "${shorten(oneLine(question.text), 200)}"${why}`] : []),
-    ...(difference ? [`That is the user's own call ${difference}. ${GIVE_A_DEFAULT}`] : []),
+    ...(advice ? [advice] : []),
   ];
 }
 

@@ -84,7 +84,7 @@ export class Pool {
   /** The values to try for a part, the likeliest to show something first. */
   candidates(part: Slot, state: JsonObject): Candidate[] {
     const { name, schema: written, emptied } = part;
-    if (emptied) return [{ value: null, traits: [emptied] }];
+    if (emptied) return [{ value: emptied === "an empty list" ? [] : null, traits: [emptied] }];
     const schema = plainSchema(written);
     // The cases may give it another form, such as a list.
     const isPlain = (value: Json) => typeof value !== "object";

@@ -17,9 +17,9 @@ import { ToolExplorer } from "./explore.js";
 import { type Find, gapsAmong } from "./gaps.js";
 import { ANSWER, type Move, type Result } from "./move.js";
 import { Pool } from "./pool.js";
+import { ShutTools } from "./shut-tools.js";
 import { callsIn, type Opening } from "./tasks.js";
 import { ForbiddenReads, resultOf } from "./trial.js";
-import { UncheckedTools } from "./unchecked.js";
 
 type Tally = { -readonly [Key in keyof SearchedRecord]: SearchedRecord[Key] };
 
@@ -33,7 +33,7 @@ class ArmSearch {
   readonly #settings: JsonObject[];
   readonly #pool: Pool;
   readonly #forbidden: ForbiddenReads;
-  readonly #unchecked = new UncheckedTools();
+  readonly #shut = new ShutTools();
   /** Behind the proxy, those that the agent has offered. */
   readonly #offered = new Map<string, ToolSpec>();
 
@@ -94,7 +94,7 @@ class ArmSearch {
     }
     const tried = [...this.#tallies.values()].filter(({ tries }) => tries > 0);
     log.appendAll(
-      tried.map((tally) => ({ ...tally, unchecked: this.#unchecked.reasonFor(tally.goal) })),
+      tried.map((tally) => ({ ...tally, shutBy: this.#shut.reasonFor(tally.goal) })),
       services.secrets,
     );
   }
@@ -185,7 +185,7 @@ class ArmSearch {
       if (fatal) search.stop(fatal);
       await giveWay();
       tally.tries++;
-      this.#unchecked.see(record);
+      this.#shut.see(record);
       const result = resultOf(move, record);
       if (result.isThrough) {
         this.#finds.push({ move, of: opening.source.id, testCase, record });

@@ -25,7 +25,7 @@ export interface Slot extends Part {
   /** The call's arguments with that value. Undefined if it would only repeat an entry of a list. */
   put(value: Json): JsonObject | undefined;
   /** The only thing to try is to have no value here, in this way. */
-  readonly emptied?: "null" | "left out";
+  readonly emptied?: "null" | "left out" | "an empty list";
   /** It is in neither the first nor the last entry of its list. */
   readonly isInner?: boolean;
 }
@@ -123,7 +123,10 @@ function inForm(slot: Slot, form: JsonObject, usual: Usual): Slot[] {
   const value = [slot.value, usual(slot)].find(isOfForm) ?? valueFor(slot.name, schema, "user");
   const within =
     type === "array" ? [...entriesOf(slot, [value ?? []].flat(), form)] : fieldsIn(slot, fieldsOf(value), form);
-  return within.flatMap((each) => leavesOf(each, usual));
+  // A rule about `all` of a list holds for one with no entry.
+  const mayBeEmpty = Array.isArray(slot.value) && slot.value.length > 0 && type === "array" && !form.minItems;
+  const empty: Slot[] = mayBeEmpty && !form.prefixItems ? [{ ...slot, emptied: "an empty list" }] : [];
+  return [...within, ...empty].flatMap((each) => leavesOf(each, usual));
 }
 
 function leavesOf(slot: Slot, usual: Usual): Slot[] {
