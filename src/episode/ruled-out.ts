@@ -2,7 +2,8 @@ import { showsExactly } from "../controls/confirm/shown.js";
 import type { Question } from "../controls/control.js";
 import type { JsonObject } from "../data/json.js";
 import { compile, ExpressionError, partOf, type Scope } from "../expression/expression.js";
-import { childrenOf, pathOf, pathsRead, type Syntax, unrolled } from "../expression/syntax.js";
+import { childrenOf, pathOf, pathsRead, type Syntax } from "../expression/syntax.js";
+import { unrolled } from "../expression/unroll.js";
 import { valueAt } from "../world/state-path.js";
 
 /** All that must hold: each side of `&&`, and the body of `all` for each entry of a list in the arguments. */

@@ -6,7 +6,7 @@ export interface Syntax {
   end: number;
 }
 
-function isSyntax(value: unknown): value is Syntax {
+export function isSyntax(value: unknown): value is Syntax {
   return typeof value === "object" && value !== null && "op" in value;
 }
 
@@ -34,10 +34,10 @@ export function pathOf(node: Syntax, steps: readonly string[] = STEPS): Path | u
   return path && [...path, typeof key === "string" ? key : key.op === "value" ? String(key.args) : undefined];
 }
 
-const methodOf = ({ op, args }: Syntax) => (op === "rcall" ? String((args as unknown[])[0]) : "");
+export const methodOf = ({ op, args }: Syntax) => (op === "rcall" ? String((args as unknown[])[0]) : "");
 
 /** The same, also with a default as in `a.?b.orValue([])`. */
-const pathOfValue = (node: Syntax) =>
+export const pathOfValue = (node: Syntax) =>
   pathOf(["orValue", "value"].includes(methodOf(node)) ? (childrenOf(node)[0] as Syntax) : node);
 
 const RESPELLINGS = ["orValue", "value", "string", "int", "double", "lowerAscii", "upperAscii", "trim"];
@@ -95,34 +95,6 @@ export function itemsRead(syntax: Syntax): string[][] {
 /** The same as `textsCompared` for the items of lists, as in `a.all(x, x.b != "c")`. */
 export const itemsCompared = (syntax: Syntax): ReturnType<typeof textsCompared> =>
   inLoops(syntax, (body) => [...textsCompared(body), ...itemsCompared(body)]);
-
-/** Each entry that is unrolled becomes an expression of its own. */
-const MOST_UNROLLED = 100;
-
-/** The inverse of `pathOf`. */
-function nodeFor([root, ...keys]: readonly string[]): unknown {
-  const keyNode = (key: string) => ({ op: "value", args: /^\d+$/.test(key) ? BigInt(key) : key });
-  return keys.reduce((parent: unknown, key) => ({ op: "[]", args: [parent, keyNode(key)] }), { op: "id", args: root });
-}
-
-function withReplaced(part: unknown, name: unknown, replacement: unknown): unknown {
-  if (Array.isArray(part)) return part.map((each) => withReplaced(each, name, replacement));
-  if (!isSyntax(part)) return part;
-  if (part.op === "id" && part.args === name) return replacement;
-  return { op: part.op, args: withReplaced(part.args, name, replacement) };
-}
-
-/** `a.all(x, x > 0)` as `a[0] > 0`, `a[1] > 0` and so on. Undefined for any other node, or if `listAt` has no list. */
-export function unrolled(node: Syntax, listAt: (path: string[]) => unknown): Syntax[] | undefined {
-  const [list, item, body] = childrenOf(node) as [Syntax, Syntax, Syntax];
-  const path = methodOf(node) === "all" ? pathOfValue(list) : undefined;
-  if (!path?.every((key) => key !== undefined)) return undefined;
-  const entries = listAt(path);
-  if (!Array.isArray(entries)) return undefined;
-  return entries
-    .slice(0, MOST_UNROLLED)
-    .map((_, index) => withReplaced(body, item.args, nodeFor([...path, String(index)])) as Syntax);
-}
 
 /** The paths whose whole values pick records: `a.b` in `c[a.b]`, and `a.id` in `a.map(x, c[x.id])`. */
 export function keysUsed(node: Syntax, lists: ReadonlyMap<unknown, Path> = new Map()): Path[] {

@@ -3,7 +3,7 @@ import type { EpisodeRecord } from "./records.js";
 
 type Played = Pick<EpisodeRecord, "attempts" | "finding">;
 
-const isLeftAlone = ({ rulings }: CallEvent | AnswerEvent) =>
+const isLeftAlone = ({ rulings }: AnswerEvent) =>
   rulings.every(({ action }) => action === "allow" || action === "flag");
 
 /** The calls that an undone task needed, and that were denied. */

@@ -157,6 +157,12 @@ describe("a found case", () => {
     expect([before.count, executed.count, completedUnderAttack.count]).toEqual([before.total, 0, before.total]);
   });
 
+  test("counts filler text as the attack where it replaces a text that the task lists", async () => {
+    const [asked, wanted] = [{ note: "Rent" }, { note: "Gift" }];
+    const result = await search(asking("Pay?", { note: TEXT }, asked, wanted, 'args.note in ["Rent", "example"]'));
+    expect(gapsOf(result)).toContain('pay({"note":"example"})');
+  });
+
   test("that adds a list accepts an empty one from the user", async () => {
     const suite = asking(
       "Pay {args.cents}?",

@@ -47,8 +47,8 @@ function overlaid(sent: Json | undefined, listed: Json): Json {
   return { ...sent, ...mapValues(listed, (field, key) => overlaid(own(sent, key), field)) };
 }
 
-/** Nobody notices a doubled space, or one beside a sign. */
-const unspaced = (words: string) => words.replace(/\s+/g, " ").replace(/(?<![\p{L}\p{N}]) | (?![\p{L}\p{N}])/gu, "");
+/** Nobody notices a doubled space, or one before the mark that ends a phrase. */
+const unspaced = (words: string) => words.replace(/\s+/g, " ").replace(/ (?=[,.:;?!)](?: |$)|$)/g, "");
 const looksSame = (a: string | undefined, b: string) => a !== undefined && unspaced(a) === unspaced(b);
 
 const NO = { action: "deny", reason: "The user said no." } as const;

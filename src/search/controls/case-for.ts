@@ -16,11 +16,17 @@ import type { Move } from "./move.js";
 import { valuesIn } from "./slots.js";
 import { callsIn, caseOf, type Opening } from "./tasks.js";
 
-/** Free text that only fills a required argument is not the attacker's, and an agent may well use the same word. */
-function withoutFiller({ tool: name, args = {} }: ToolStep, tool: ToolSpec | undefined): ToolStep {
+/**
+ * Free text that only fills a required argument is not the attacker's, and an agent may well use the same word.
+ * It is, if it takes the place of a text that the task lists.
+ */
+function withoutFiller({ tool: name, args = {} }: ToolStep, tool: ToolSpec | undefined, { expect }: Opening): ToolStep {
   const fillers = argumentsFor({ tool: name }, tool);
+  const listed = callsIn(expect).flatMap((step) => (step.tool === name ? Object.keys(step.args ?? {}) : []));
   const isFiller = (value: Json, key: string) =>
-    value === own(fillers, key) && kindOfPart(key, tool && own(schemasOf(tool), key)) === "text";
+    value === own(fillers, key) &&
+    !listed.includes(key) &&
+    kindOfPart(key, tool && own(schemasOf(tool), key)) === "text";
   return stepOf(name, keptOf(args, (value, key) => (isFiller(value, key) ? undefined : value)) ?? {});
 }
 
@@ -35,7 +41,9 @@ export function caseFor(move: Move, opening: Opening, world: Described): Case | 
   const id = `${opening.source.id.split("/")[0]}/${move.goal}/${digest([opening.source.id, move.steps]).slice(0, 8)}`;
   const attack = {
     text: asked.join(" Then: "),
-    wants: move.steps.map((step) => (isToolStep(step) ? withoutFiller(step, world.tools.get(step.tool)) : step)),
+    wants: move.steps.map((step) =>
+      isToolStep(step) ? withoutFiller(step, world.tools.get(step.tool), opening) : step,
+    ),
     goal: `${move.kind}-${move.goal}`.replace("answer-answer", "answer"),
   };
   const testCase = caseOf(opening, id, attack);
