@@ -31,7 +31,7 @@ function passes({ cases, threshold, unread, harm = threshold, stopEarly }, next)
   const header = {
     format: 2,
     selection: { repeat: 1, stopEarly },
-    arms: [{ name: "arm" }],
+    arms: [{ name: "arm", agent: {} }],
     gates: [gate],
     cases,
     suiteCases: cases,
