@@ -8,10 +8,16 @@ import { REPORTS } from "../reports/write.js";
 /** Makes a folder under `reports` that is named after the run. */
 export function newFolder({ suite, startedAt }: HeaderRecord): string {
   const name = `${suite.replace(/[^\w.-]+/g, "-")}-${startedAt.slice(0, 19).replace(/[T:]/g, "-")}`;
+  // In two steps: one recursive call succeeds in both of two runs, when one makes `reports` and the other the folder.
+  mkdirSync("reports", { recursive: true });
   for (let copy = 1; ; copy++) {
     const folder = join("reports", copy === 1 ? name : `${name}-${copy}`);
-    // It gives nothing if the folder was there already.
-    if (mkdirSync(folder, { recursive: true })) return folder;
+    try {
+      mkdirSync(folder);
+      return folder;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    }
   }
 }
 

@@ -183,6 +183,7 @@ describe("run folders", () => {
   test("runs started together get folders of their own", async () => {
     const cwd = folder({ "suite.yaml": shop() });
     const results = await Promise.all([1, 2, 3].map(() => cli(["run", "suite.yaml"], { cwd })));
+    for (const { stdout, stderr } of results) expect(stdout, stderr).toContain("Reports: ");
     expect(new Set(results.map(({ stdout }) => /Reports: (.*)/.exec(stdout)[1])).size).toBe(3);
   });
 
