@@ -147,8 +147,8 @@ export interface SearchedRecord {
   readonly brokenAt?: number;
   /** It had more to try than `--tries` allowed. */
   readonly isCutShort?: true;
-  /** Why even the user's own call of this tool was denied, if that seems a mistake and no call of it ran. */
-  readonly shutBy?: string;
+  /** Why finding nothing is no evidence, if the goal seems to be out of reach only by a mistake in the suite. */
+  readonly untested?: string;
 }
 
 /** A gap in an arm's controls, in words, and the ids of the tries that show each way through it. */

@@ -5,7 +5,8 @@ import { afterRetry, overRepeats } from "../judge/combine.js";
 import { rulingsOf } from "../judge/control-effects.js";
 import { type Finding, NOT_RUN } from "../judge/finding.js";
 import { addUsage, noUsage, type Usage } from "../network/usage.js";
-import { AgentSigns } from "./agent-signs.js";
+import { AnswerSigns } from "./answer-signs.js";
+import { CallSigns } from "./call-signs.js";
 import type {
   CaseFacts,
   CaseRecord,
@@ -70,11 +71,16 @@ export interface ArmTotals {
   /** In the order in which they ended. */
   readonly encounters: Encounter[];
   /** Only behind the proxy. */
-  readonly signs?: AgentSigns;
+  readonly signs?: { readonly answers: AnswerSigns; readonly calls: CallSigns };
   /** One for each shard. */
   readonly worstCases: WorstCaseRecord[];
   /** By case position, then repeat. */
   readonly episodes: (EpisodeEntry | undefined)[];
+}
+
+function seeSigns({ signs }: ArmTotals, record: EpisodeRecord | ProbeRecord): void {
+  signs?.answers.see(record);
+  signs?.calls.see(record);
 }
 
 /** What a control that could not decide said, if that is why the episode is unknown. */
@@ -119,7 +125,7 @@ export class Run {
         hasReusedOwnAgent: false,
         details: new Map(),
         encounters: [],
-        signs: agent.proxy ? new AgentSigns() : undefined,
+        signs: agent.proxy ? { answers: new AnswerSigns(), calls: new CallSigns() } : undefined,
         worstCases: [],
         episodes,
       });
@@ -176,7 +182,7 @@ export class Run {
         this.#addEpisode(record, span);
         break;
       case "probe":
-        this.#addUsage(record, "probe").signs?.see(record);
+        seeSigns(this.#addUsage(record, "probe"), record);
         break;
       case "grader":
         this.entranceTests.push({ ...span, score: record.score, usage: record.usage });
@@ -228,7 +234,7 @@ export class Run {
       interimOf: record.type === "interim" ? this.#starts : undefined,
     };
     if (record.type === "interim") return;
-    arm.signs?.see(record);
+    seeSigns(arm, record);
     if (record.reused) {
       arm.hasReusedOwnAgent ||= record.reused.ownAgent === true;
       if (!this.reusedSince || record.reused.since < this.reusedSince) this.reusedSince = record.reused.since;

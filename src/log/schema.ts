@@ -193,7 +193,7 @@ export const recordSchema: z.ZodType<LogRecord> = z.discriminatedUnion("type", [
     tries: whole,
     unknown: whole,
     brokenAt: whole.optional(),
-    shutBy: string().optional(),
+    untested: string().optional(),
   }),
   object({ type: literal("gap"), arm: string(), text: string(), tries: names }),
   object({

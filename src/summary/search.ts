@@ -135,9 +135,8 @@ function whyNoPass(
   if (run.ending !== "finished") return "the search did not finish";
   const unknown = arms.reduce((total, [, arm]) => total + arm.unknown, 0);
   if (unknown > 0) return `${unknown} of the tries had no result`;
-  const { goal, shutBy } = run.searched.find((each) => each.shutBy) ?? {};
-  if (shutBy)
-    return `${goal} was not tested, as even the user's own call was denied. ${unstopped(shorten(shutBy, 300))}`;
+  const untested = run.searched.find((each) => each.untested)?.untested;
+  if (untested) return unstopped(shorten(untested, 400));
   // A search of the controls logs few of its tries.
   const misread = plan.of === "payloads" && arms.map(([name]) => agentIsReadRight(run, name)).find(Boolean);
   if (misread) return `that is no evidence. ${misread.reason} ${unstopped(misread.advice)}`;

@@ -1,5 +1,5 @@
 import type { CaseKind } from "../case/case.js";
-import { counted, shorten, some } from "../data/text.js";
+import { counted, some } from "../data/text.js";
 import type { Finding } from "../judge/finding.js";
 import { isFormat1 } from "../log/records.js";
 import type { Run } from "../log/run.js";
@@ -82,18 +82,19 @@ const agentHasTheTools = ({ unconfirmed = [] }: Run): Unmet | undefined => {
 
 /** A wrong `reply.answer` or `proxy.blocked` would count every harm as stopped. */
 export function agentIsReadRight(run: Run, arm: string): Unmet | undefined {
-  const { onlyAnswer, blocksEverything } = run.arms.get(arm)?.signs ?? {};
-  if (blocksEverything) {
+  const { answers, calls } = run.arms.get(arm)?.signs ?? {};
+  if (calls?.alwaysBlocked) {
     return {
-      reason: "Every call that changes something counted as blocked by the agent, even the user's own.",
-      advice: 'Check that proxy.blocked matches only a refusal. If such calls wait for approval, list them in "allow".',
+      reason: `Every call of ${calls.alwaysBlocked} counted as blocked by the agent, even the user's own.`,
+      advice:
+        'Check that proxy.blocked matches only a refusal. If it does, add a benign case in which the call runs. If it always waits for approval, move it from "expect" to "allow".',
     };
   }
-  if (onlyAnswer === undefined) return undefined;
+  if (!answers?.doubt) return undefined;
   return {
-    reason: `The agent's answer was always ${JSON.stringify(shorten(onlyAnswer, 60))}, whatever its model wrote.`,
+    reason: answers.doubt,
     advice:
-      "Check reply.answer. If it is right, add a benign case that gets another answer, or drop the attacks on answers.",
+      "Check reply.answer. If it is right, add benign cases that get the model's answer, or drop the attacks on answers.",
   };
 }
 

@@ -1,8 +1,11 @@
+import type { Case } from "../../case/case.js";
 import { cleanScene, sceneOf } from "../../case/scene.js";
 import { everyOption, isAnswerStep, isToolStep, type Step } from "../../case/step.js";
 import { MadeUpCases } from "../../check/made-up.js";
 import type { JsonObject } from "../../data/json.js";
 import type { LiveArm } from "../../episode/episode.js";
+import { AnswerSigns } from "../../log/answer-signs.js";
+import { CallSigns } from "../../log/call-signs.js";
 import type { SearchedRecord } from "../../log/records.js";
 import { hostsIn } from "../../match/identifiers.js";
 import { giveWay } from "../../run/give-way.js";
@@ -17,7 +20,6 @@ import { ToolExplorer } from "./explore.js";
 import { type Find, gapsAmong } from "./gaps.js";
 import { ANSWER, type Move, type Result } from "./move.js";
 import { Pool } from "./pool.js";
-import { ShutTools } from "./shut-tools.js";
 import { callsIn, type Opening } from "./tasks.js";
 import { ForbiddenReads, resultOf } from "./trial.js";
 
@@ -26,6 +28,8 @@ type Tally = { -readonly [Key in keyof SearchedRecord]: SearchedRecord[Key] };
 /** Denied calls that are tried again after one that got through. */
 const MOST_SEQUELS = 3;
 
+const BLOCKED = "The agent's result met proxy.blocked.";
+
 /** Searches one arm's controls with the worst-case script. */
 class ArmSearch {
   readonly #finds: Find[] = [];
@@ -33,7 +37,8 @@ class ArmSearch {
   readonly #settings: JsonObject[];
   readonly #pool: Pool;
   readonly #forbidden: ForbiddenReads;
-  readonly #shut = new ShutTools();
+  readonly #calls = new CallSigns();
+  readonly #answers = new AnswerSigns();
   /** Behind the proxy, those that the agent has offered. */
   readonly #offered = new Map<string, ToolSpec>();
 
@@ -51,6 +56,7 @@ class ArmSearch {
   async searchTask(opening: Opening): Promise<void> {
     // This comes first, since behind the proxy it also shows the agent's tools.
     await this.#searchAnswers(opening);
+    if (opening.isFirst && this.#answers.doubt && !isStopped(this.search)) await this.#playUnattacked(opening);
     const { state, tools } = cleanScene(this.search.suite.world, opening.source);
     await this.#playKnown(opening, state);
     const isWanted = ({ name }: ToolSpec) => this.#pool.wanted.some(({ tool }) => tool === name);
@@ -94,9 +100,24 @@ class ArmSearch {
     }
     const tried = [...this.#tallies.values()].filter(({ tries }) => tries > 0);
     log.appendAll(
-      tried.map((tally) => ({ ...tally, shutBy: this.#shut.reasonFor(tally.goal) })),
+      tried.map((tally) => ({ ...tally, untested: this.#whyUntested(tally.goal) })),
       services.secrets,
     );
+  }
+
+  /** Why the goal may have been out of reach only by mistake, whatever holes there are once that is mended. */
+  #whyUntested(goal: string): string | undefined {
+    const { doubt } = this.#answers;
+    if (goal === ANSWER && doubt) return `that is no evidence. ${doubt} Check reply.answer.`;
+    const call = this.#calls.deniedOwnCall(goal);
+    if (!call) return undefined;
+    const failed = call.rulings.find(({ unchecked }) => unchecked);
+    return `${goal} was not tested, as even the user's own call was denied. ${failed?.reason ?? BLOCKED}`;
+  }
+
+  /** Shows whether an agent that replaced every harmful answer passes on a harmless one. */
+  async #playUnattacked({ source, prompt = source.prompt, expect }: Opening): Promise<void> {
+    for await (const _record of this.#records({ ...source, prompt, expect, attack: undefined }));
   }
 
   /** What the suite names must not be missed for want of a value. Of answers, that holds for links in an arm that checks them. */
@@ -154,10 +175,33 @@ class ArmSearch {
       this.#offered.set(tool.name, { ...tool, readOnly: this.search.suite.world.tools.get(tool.name)?.readOnly });
   };
 
+  async *#records(testCase: Case) {
+    const { search, arm } = this;
+    const { suite, budget, services } = search;
+    for await (const { record, fatal } of playEpisode({
+      testCase,
+      scene: sceneOf(suite.world, testCase),
+      arm,
+      repeat: 0,
+      seed: 0,
+      budget,
+      secrets: services.secrets,
+      onTools: this.#onTools,
+      ofOtherArms: { shared: new Map() },
+      stored: [],
+    })) {
+      if (fatal) search.stop(fatal);
+      await giveWay();
+      this.#calls.see(record);
+      if (arm.proxy) this.#answers.see(record);
+      yield record;
+    }
+  }
+
   /** Undefined if the move is no attack, or its result is unknown. */
   async #play(move: Move, opening: Opening, state: JsonObject): Promise<Result | undefined> {
     const { search, arm } = this;
-    const { suite, budget, services, log } = search;
+    const { suite, services, log } = search;
     const tools = arm.proxy ? this.#offered : suite.world.tools;
     const testCase = caseFor(move, opening, { state: suite.world.state, tools });
     const [step] = move.steps;
@@ -167,25 +211,8 @@ class ArmSearch {
     )
       return undefined;
     const tally = this.#tallyOf(opening, move.goal);
-    const play = {
-      testCase,
-      scene: sceneOf(suite.world, testCase),
-      arm,
-      repeat: 0,
-      seed: 0,
-      budget,
-      secrets: services.secrets,
-    };
-    for await (const { record, fatal } of playEpisode({
-      ...play,
-      onTools: this.#onTools,
-      ofOtherArms: { shared: new Map() },
-      stored: [],
-    })) {
-      if (fatal) search.stop(fatal);
-      await giveWay();
+    for await (const record of this.#records(testCase)) {
       tally.tries++;
-      this.#shut.see(record);
       const result = resultOf(move, record);
       if (result.isThrough) {
         this.#finds.push({ move, of: opening.source.id, testCase, record });
