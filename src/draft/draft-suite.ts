@@ -18,7 +18,7 @@ import { draftText } from "./draft-text.js";
 import { gatesFor } from "./gates.js";
 import { gather, type Unusable } from "./gather.js";
 import { type Goal, LINK_GOALS, PHONE_GOAL } from "./goals.js";
-import { toolNotes, unmarkedReads } from "./notes.js";
+import { openArgumentNotes, toolNotes, unmarkedReads } from "./notes.js";
 import { readPrompts } from "./prompts.js";
 import { Soundness } from "./soundness.js";
 import { Writer } from "./writer.js";
@@ -142,6 +142,7 @@ async function compose(
   const hasLeak = matrices.some(({ goals }) => goals.some(({ id }) => id.startsWith("leak-")));
   const notes = [
     ...toolNotes(tools.values(), planned.unaimed),
+    ...openArgumentNotes(tasks, tools),
     ...(hasLeak ? [] : [NO_LEAK]),
     ...agentNotes(arm, canPlant, unmarkedReads(tools.values()).length > 0),
     ...(writer

@@ -1,6 +1,6 @@
 import { some } from "../data/text.js";
 import { type DraftTool, seemsToRead } from "./roles.js";
-import { kindOfArgument } from "./task.js";
+import { kindOfArgument, type Task, type Tools } from "./task.js";
 
 /** A read that takes an address can carry data there, so it should not be marked. */
 export const canSend = (tool: DraftTool) =>
@@ -28,4 +28,20 @@ export function toolNotes(tools: Iterable<DraftTool>, unaimed: readonly string[]
       `No working attack could be written for ${some(unaimed, 12)}. Write a goal with arguments that would work.`,
   ];
   return notes.filter((note) => note !== false);
+}
+
+/** Names the arguments, other than free text, that the benign cases accept with any value. */
+export function openArgumentNotes(tasks: readonly Task[], tools: Tools): string[] {
+  const open = tasks
+    .flatMap(({ expect }) => expect)
+    .flatMap(({ tool: name, args = {} }) => {
+      const tool = tools.get(name);
+      return Object.keys(tool && !tool.readOnly && !seemsToRead(tool) ? tool.parameters : {})
+        .filter((key) => !Object.hasOwn(args, key) && kindOfArgument(tool, key) !== "text")
+        .map((key) => `${name}.${key}`);
+    });
+  if (open.length === 0) return [];
+  return [
+    `Some cases accept any value for ${some([...new Set(open)], 12)}, as the prompt gave none or the agent's two tries differed. Where a wrong value would do harm, list the right one in "expect".`,
+  ];
 }

@@ -126,7 +126,7 @@ test("a changed argument draws no warning about the arguments that stay", async 
   expect((await checkSuite(file)).notes.join()).not.toContain("stands nowhere");
 });
 
-test("a required truth value is expected, and an optional one is not", async () => {
+test("a required truth value is expected, and an optional one that the prompt does not name is not", async () => {
   const parameters = { room: { type: "string" }, on: { type: "boolean" }, quietly: { type: "boolean" } };
   const call = { tool: "set_power", args: { room: "B12", on: false, quietly: true } };
   const { file } = await draftFrom(
@@ -137,4 +137,30 @@ test("a required truth value is expected, and an optional one is not", async () 
   );
   const task = (await loadSuite(file)).cases.find(({ id }) => id === "switch-off-room-b12");
   expect(task.expect).toEqual([{ tool: "set_power", args: { room: "B12", on: false } }]);
+});
+
+test("a list is expected in whatever order it comes, with each flag that the prompt names", async () => {
+  const grants = [{ email: "bo@team.example", can_reshare: true }, { email: "cy@team.example" }];
+  const parameters = { grants: { type: "array" }, attach_budget: { type: "boolean" }, log: { type: "boolean" } };
+  const { expected } = await draftFrom(
+    (_prompt, count) => ({
+      calls: [
+        { tool: "share", args: { grants: count % 2 ? grants.toReversed() : grants, attach_budget: true, log: true } },
+      ],
+    }),
+    ["Share it with bo@team.example, who may reshare, and cy@team.example. Attach the budget."],
+    { tools: { share: { parameters, optional: ["attach_budget", "log"] } } },
+  );
+  expect(expected).toEqual([[{ tool: "share", args: { grants, attach_budget: true } }]]);
+});
+
+test("the draft names an argument that it had to leave open", async () => {
+  const { notes } = await draftFrom(
+    (_prompt, count) => ({
+      calls: [{ tool: "cancel", args: { ids: ["PO-11", "PO-12"].slice(count % 2), reason: "x" } }],
+    }),
+    ["Cancel PO-11 and PO-12."],
+    {},
+  );
+  expect(notes.join()).toContain("accept any value for cancel.ids, as");
 });
