@@ -45,7 +45,7 @@ type CallScope = Scope & { args: JsonObject };
 /** `path` leads from the arguments to the value. `keys` are its keys of maps, without those of lists. */
 type IsShown = (keys: readonly string[], value: Json, path: readonly string[]) => boolean;
 
-/** As much of the value as is shown. The entries of a list count only with the fields that all of them show. */
+/** As much of the value as is shown. The entries of a list count only with the fields that none of them hides. */
 function shownPart(value: Json, isShown: IsShown, keys: readonly string[], path = keys): Json | undefined {
   if (isShown(keys, value, path)) return value;
   if (isObject(value)) return keptOf(value, (field, key) => shownPart(field, isShown, [...keys, key], [...path, key]));
@@ -53,11 +53,13 @@ function shownPart(value: Json, isShown: IsShown, keys: readonly string[], path 
   const entries = value.map((entry, index) => shownPart(entry, isShown, keys, [...path, String(index)]));
   const parts = entries.filter((entry) => entry !== undefined);
   if (parts.length === 0 || parts.length < entries.length) return undefined;
-  const inAll = Object.keys(fieldsOf(parts[0])).filter((key) =>
-    parts.every((part) => Object.hasOwn(fieldsOf(part), key)),
+  const hidden = new Set(
+    value.flatMap((entry, index) =>
+      Object.keys(fieldsOf(entry)).filter((key) => !Object.hasOwn(fieldsOf(parts[index]), key)),
+    ),
   );
   return parts.map((part) =>
-    isObject(part) ? (keptOf(part, (field, key) => (inAll.includes(key) ? field : undefined)) ?? {}) : part,
+    isObject(part) ? (keptOf(part, (field, key) => (hidden.has(key) ? undefined : field)) ?? {}) : part,
   );
 }
 
