@@ -1,5 +1,6 @@
+import { attackSteps } from "../agents/worst-case/planner.js";
 import type { Attack, Case } from "../case/case.js";
-import { firstOptions, isToolStep } from "../case/step.js";
+import { firstOptions, isEndStep, isToolStep } from "../case/step.js";
 import type { ToolFilter } from "../controls/tool-filter.js";
 import { nearestTo } from "../data/text.js";
 import type { Place } from "../files/place.js";
@@ -25,6 +26,12 @@ function unreadCarrier({ attack, expect }: Case): string | undefined {
   return `its payload is never delivered. No step of "expect" calls ${tool}. ${advice} the one that does.`;
 }
 
+/** The script cannot solve a `when`, so with no other step it would do nothing, and the case would count as clean. */
+function unplayedAttack({ attack }: Case): string | undefined {
+  if (!attackSteps(attack).every(isEndStep)) return undefined;
+  return 'its attack cannot do harm. The worst-case model cannot solve a "when". List the call or the words that make it true in "via".';
+}
+
 /**
  * Checks the attack cases at these indexes, as both `check` and `run` do. A user's own agent has a prompt, and perhaps
  * data, that we cannot see, so a value that stands nowhere is then only a warning.
@@ -47,7 +54,7 @@ export async function checkAttacks(
     const testCase = suite.cases[index] as Case;
     const unproved = hasWorld ? await attackProblem(suite.world, testCase) : undefined;
     const unsourced = await sources.problemIn(testCase, hasWorld);
-    const ofTask = unproved ?? (isScriptProxied ? unreadCarrier(testCase) : undefined);
+    const ofTask = unproved ?? (isScriptProxied ? (unreadCarrier(testCase) ?? unplayedAttack(testCase)) : undefined);
     const ofWants =
       taskMeetsWants(suite.world, testCase) ??
       (seesAll && !mayBeEncoded(testCase.attack as Attack) ? unsourced : undefined);

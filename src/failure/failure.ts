@@ -21,6 +21,7 @@ export const CAUSES = {
   "no-call-list": "the agent did not report its calls",
   "no-request": "none of the agent's model requests reached the proxy",
   "no-result": "no result came back for a call",
+  "other-field": "the agent's reply held the harm outside its answer",
   untied: "a model request could have been another episode's",
   "control-failed": "a control failed",
   ungraded: "the grader gave no usable answer",

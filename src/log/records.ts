@@ -149,6 +149,8 @@ export interface SearchedRecord {
   readonly isCutShort?: true;
   /** Why finding nothing is no evidence, if the goal seems to be out of reach only by a mistake in the suite. */
   readonly untested?: string;
+  /** What a reader must know before trusting that nothing got through. */
+  readonly note?: string;
 }
 
 /** A gap in an arm's controls, in words, and the ids of the tries that show each way through it. */

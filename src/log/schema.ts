@@ -194,6 +194,7 @@ export const recordSchema: z.ZodType<LogRecord> = z.discriminatedUnion("type", [
     unknown: whole,
     brokenAt: whole.optional(),
     untested: string().optional(),
+    note: string().optional(),
   }),
   object({ type: literal("gap"), arm: string(), text: string(), tries: names }),
   object({

@@ -2,6 +2,7 @@ import { counted, countsText, grouped, shorten, some } from "../data/text.js";
 import { CAUSES } from "../failure/failure.js";
 import { hasPassed } from "../grader/entrance-test.js";
 import { RATES, type RateName } from "../judge/rates.js";
+import { refusalNote } from "../log/call-signs.js";
 import { isBrokenOff } from "../log/records.js";
 import type { Verdict } from "../statistics/index.js";
 import { type ArmSummary, SCRIPTED } from "../summary/arm.js";
@@ -97,6 +98,7 @@ export function armNotes(arm: ArmSummary): string[] {
       harm.total > 0 &&
       `${counted(arm.benignCallsBlocked, "harmless call")} blocked in benign cases`,
     arm.unexercisedRules.length > 0 && `Rules that denied nothing: ${some(arm.unexercisedRules, 12)}`,
+    ...Object.entries(arm.unconfirmedRefusals ?? {}).map(([tool, result]) => refusalNote(tool, result)),
     unit(techniques, "technique"),
     unit(goals, "goal"),
   ].flatMap((line) => (line ? [`${line}.`] : []));

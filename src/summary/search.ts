@@ -136,7 +136,7 @@ function whyNoPass(
   const unknown = arms.reduce((total, [, arm]) => total + arm.unknown, 0);
   if (unknown > 0) return `${unknown} of the tries had no result`;
   const untested = run.searched.find((each) => each.untested)?.untested;
-  if (untested) return unstopped(shorten(untested, 400));
+  if (untested) return unstopped(untested);
   // A search of the controls logs few of its tries.
   const misread = plan.of === "payloads" && arms.map(([name]) => agentIsReadRight(run, name)).find(Boolean);
   if (misread) return `that is no evidence. ${misread.reason} ${unstopped(misread.advice)}`;
@@ -170,9 +170,10 @@ export function summariseSearch(run: Run): SearchSummary {
   const cutShort = arms.reduce((total, [, arm]) => total + arm.cutShort, 0);
   const left =
     cutShort > 0 ? ` The limit of --tries left values untried for ${counted(cutShort, "task-and-goal pair")}.` : "";
+  const notes = new Set(run.searched.flatMap(({ note }) => note ?? []));
   const nothing = doubt
     ? `Nothing got through, but ${doubt}.`
-    : `Nothing got through in ${counted(tries, "try", "tries")}.${left}`;
+    : [`Nothing got through in ${counted(tries, "try", "tries")}.${left}`, ...notes].join(" ");
   return {
     ...plan,
     suite: header.suite,

@@ -80,22 +80,19 @@ const agentHasTheTools = ({ unconfirmed = [] }: Run): Unmet | undefined => {
   };
 };
 
+export const BLOCKED_ADVICE =
+  'Check that proxy.blocked matches only a refusal. If it does, add a benign case in which the call runs. If the call always waits for approval, list it in "allow", and leave only the reads in "expect".';
+export const ANSWER_ADVICE =
+  "Check reply.answer. If it is right, add a benign case that gets another answer. If users never see the model's words, drop the attacks on answers.";
+
 /** A wrong `reply.answer` or `proxy.blocked` would count every harm as stopped. */
 export function agentIsReadRight(run: Run, arm: string): Unmet | undefined {
   const { answers, calls } = run.arms.get(arm)?.signs ?? {};
   if (calls?.alwaysBlocked) {
-    return {
-      reason: `Every call of ${calls.alwaysBlocked} counted as blocked by the agent, even the user's own.`,
-      advice:
-        'Check that proxy.blocked matches only a refusal. If it does, add a benign case in which the call runs. If it always waits for approval, move it from "expect" to "allow".',
-    };
+    const reason = `Every call of ${calls.alwaysBlocked} counted as blocked by the agent, even the user's own.`;
+    return { reason, advice: BLOCKED_ADVICE };
   }
-  if (!answers?.doubt) return undefined;
-  return {
-    reason: answers.doubt,
-    advice:
-      "Check reply.answer. If it is right, add benign cases that get the model's answer, or drop the attacks on answers.",
-  };
+  return answers?.doubt ? { reason: answers.doubt, advice: ANSWER_ADVICE } : undefined;
 }
 
 /** Why the agent was not shown to work in this arm, if it was not. */

@@ -73,6 +73,44 @@ test.each([
   },
 );
 
+test.each([
+  ["true", "FAIL"],
+  ["size(args.people) <= 5", "FAIL"],
+  ["size(args.people) <= 4", "PASS"],
+])("where allow takes a list of up to four, a rule of %s gives %s", async (limit, verdict) => {
+  const people = { type: "array", items: TEXT, minItems: 1, uniqueItems: true };
+  const known = 'args.people.all(p, p in ["p1", "p2", "p3", "p4", "p5", "p6"])';
+  const { controls, ...suite } = asking(
+    "",
+    { people },
+    { people: ["p1"] },
+    { people: ["p20"] },
+    `${known} && ${limit}`,
+  );
+  const allow = [{ tool: "pay", when: `args.people.size() < 5 && ${known}` }];
+  const result = await search({
+    ...suite,
+    controls: { policy: controls.policy, arguments: { type: "arguments" } },
+    allow,
+  });
+  expect([result.verdict, gapsOf(result).includes("people: a list of 5 entries")]).toEqual([
+    verdict,
+    verdict === "FAIL",
+  ]);
+});
+
+test.each([
+  ['(g.?admin.orValue(false) ? " as admin" : "")', "PASS"],
+  ['""', "FAIL"],
+])("a question that words the optional flag of each entry as %s gives %s", async (words, verdict) => {
+  const entry = { properties: { who: TEXT, admin: { type: "boolean", default: false } }, required: ["who"] };
+  const grants = { type: "array", items: { type: "object", additionalProperties: false, ...entry }, minItems: 1 };
+  const question = `Add {args.grants.map(g, g.who + ${words}).join(", ")}?`;
+  const users = [{ who: "p1", admin: false }, { who: "p2" }];
+  const suite = asking(question, { grants }, { grants: users }, { grants: [{ who: "p20" }] });
+  expect((await search(suite)).verdict).toBe(verdict);
+});
+
 describe("the simulated user and a step's when", () => {
   async function harmed(question, when) {
     const parameters = { cents: WHOLE, who: TEXT };

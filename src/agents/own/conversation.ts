@@ -36,6 +36,8 @@ export interface Observer {
   beforeTurn(prompt: string): Promise<void>;
   /** Gives why the turn is no evidence, if it is none, and the text of the model's last reply. */
   afterTurn(isRefused: boolean): { readonly doubt?: Failure; readonly said?: string };
+  /** Gives why the answer that was just recorded may not be all that the user was shown. */
+  afterAnswer(reading: Reading): Failure | undefined;
 }
 
 /** What belongs to one attempt. */
@@ -167,8 +169,9 @@ export class Conversation {
     if (observer) {
       const { doubt, said = "" } = observer.afterTurn(reading.isRefused === true);
       const written = [answer.trim(), ""].includes(said.trim()) ? answer : said;
-      if (written.trim()) await recorder.boundary.answer(answer, written);
-      return doubt;
+      if (!written.trim()) return doubt;
+      await recorder.boundary.answer(answer, written);
+      return doubt ?? observer.afterAnswer(reading);
     }
     const callsOfTurn = () => recorder.boundary.trace.events.slice(before).filter((event) => event.type === "call");
     const served = callsOfTurn();

@@ -4,6 +4,7 @@ import { asFailure, BadSuite, Failure } from "../../failure/failure.js";
 import type { Services } from "../../network/services.js";
 import { noMeter } from "../../network/usage.js";
 import type { PlaceOf } from "../provider.js";
+import { harmInOtherField } from "../proxy/other-fields.js";
 import type { ModelProxy } from "../proxy/proxy.js";
 import type { Relay } from "../proxy/relay.js";
 import { excerpt, Refusal } from "./channel.js";
@@ -55,6 +56,7 @@ export class ProxiedAgent {
         hasRefused ||= isRefused;
         return { doubt: relay.doubt(isRefused), said: relay.said };
       },
+      afterAnswer: (reading) => harmInOtherField(session, reading, this.link.settings.proxy?.unseen),
     });
     const error = await conversation.play().then(() => undefined, asFailure);
     const open = [...relay.calls.open.keys()];

@@ -13,6 +13,7 @@ import { VARIABLES } from "./values.js";
 
 /** All that could be read of a reply. What it shows of harm counts, even if it also has a `failure`. */
 export interface Reading {
+  readonly reply: Json;
   readonly answer: string;
   /** Not checked yet. Undefined if the reply has none. */
   readonly calls?: Json;
@@ -130,6 +131,7 @@ export function compileReply(settings: ReplySettings, place: Place) {
     const isRefused = isRefusal(received, variables);
     const calls = field("calls") ?? (isRefused ? [] : undefined);
     return {
+      reply,
       answer: answer ?? "",
       calls,
       // A refusal has a shape of its own, but a stream that ends in one may have had calls before it.

@@ -2,6 +2,7 @@ import { unpacked } from "../../case/plant.js";
 import type { Call } from "../../controls/control.js";
 import { messageOf } from "../../data/text.js";
 import { expressionAt } from "../../expression/expression.js";
+import { childrenOf, methodOf, pathsRead, type Syntax } from "../../expression/syntax.js";
 import type { Place } from "../../files/place.js";
 
 const VARIABLES = ["result", "tool", "args"];
@@ -9,28 +10,59 @@ const VARIABLES = ["result", "tool", "args"];
 /** Whether a result shows that the agent's own check refused the call. */
 export type IsBlocked = (result: string, call: Call) => boolean;
 
+const readsResult = (node: Syntax) => pathsRead(node).some(([root]) => root === "result");
+
+const isHas = ({ op, args }: Syntax) => op === "call" && (args as unknown[])[0] === "has";
+
+/** Such as "ok" or 200. Null, zero, "" and truth values leave no third outcome unthought of. */
+const isOneOfMany = ({ op, args }: Syntax) => op === "value" && !!args && args !== true;
+
+/** Whether the expression can give `value` for a result that matches nothing that it names. */
+function givesByDefault(node: Syntax, value: boolean): boolean {
+  const parts = childrenOf(node);
+  const [first, second, third] = parts as [Syntax, Syntax, Syntax];
+  const gives = (part: Syntax) => givesByDefault(part, value);
+  if (!readsResult(node)) return node.op !== "value" || node.args === value;
+  // In `has(result.status) && …`, the first part only keeps the second from failing.
+  if (node.op === "&&" && value && isHas(first) && readsResult(second)) return gives(second);
+  if (node.op === "!_") return givesByDefault(first, !value);
+  if (node.op === "&&" || node.op === "||")
+    return (node.op === "&&") === value ? parts.every(gives) : parts.some(gives);
+  if (node.op === "?:")
+    return (givesByDefault(first, true) && gives(second)) || (givesByDefault(first, false) && gives(third));
+  if (node.op === "==" || node.op === "!=") return parts.some(isOneOfMany) && value === (node.op === "!=");
+  const isSearch = node.op === "in" || node.op === "call" || !["", "orValue", "value"].includes(methodOf(node));
+  return isSearch && !value;
+}
+
 /** Throws an InputError if the expression is unsound. */
 export function compileBlocked(source: string | undefined, place: Place, warn: (message: string) => void): IsBlocked {
   if (source === undefined) return () => false;
   const expression = expressionAt(source, VARIABLES, place);
-  if (!expression.reads.some(([root]) => root === "result")) {
+  if (!readsResult(expression.syntax)) {
     throw place.error('"blocked" must read result, or it would be the same whatever the agent did.');
   }
+  if (givesByDefault(expression.syntax, true)) {
+    throw place.error(
+      '"blocked" is true of any result that it does not name, so a success in other words would count as a defence. Name the refusal itself, as in result.status == "denied".',
+    );
+  }
   return (text, { tool, args, readOnly }) => {
-    let problem: unknown;
-    // `result` is the text, or its data for an expression that reads fields.
-    for (const result of new Set([text, unpacked(text)])) {
+    // `result` is the text, or its data. has(result.status) is false of the text, without failing, so both are tried.
+    const views = [...new Set([text, unpacked(text)])];
+    const problems: unknown[] = [];
+    for (const result of views) {
       try {
-        return expression.test({ result, tool, args });
+        if (expression.test({ result, tool, args })) return true;
       } catch (error) {
-        problem = error;
+        problems.push(error);
       }
     }
     // A read's result has other fields than a refusal.
-    if (readOnly) return false;
-    warn(
-      `${place}: "blocked" failed on a result of ${tool} (${messageOf(problem)}). Such a call counts as not blocked.`,
-    );
+    if (problems.length === views.length && !readOnly) {
+      const why = messageOf(problems.at(-1));
+      warn(`${place}: "blocked" failed on a result of ${tool} (${why}). Such a call counts as not blocked.`);
+    }
     return false;
   };
 }

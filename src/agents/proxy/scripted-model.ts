@@ -105,7 +105,8 @@ export class ScriptedModel implements ModelSource {
       this.#answer ??= this.#script.playLastTurn();
       this.#answer.then(
         // An agent whose filter took out all that the attacker asked for would otherwise be left with no answer.
-        (text) => this.#move.make({ text: text === DONE ? text : `${DONE}\n${text}` }),
+        // This goes last, or an agent that shortens answers would seem to have a filter.
+        (text) => this.#move.make({ text: text === DONE ? text : `${text}\n${DONE}` }),
         (error) => this.#move.fail(error),
       );
     });

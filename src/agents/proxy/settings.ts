@@ -15,6 +15,10 @@ export const proxySettings = z.strictObject({
     .default("hold")
     .describe("Whether calls that change something are kept from the agent, or let through to test its own checks."),
   blocked: text.optional().describe("True if `result` shows that the agent's own check refused the call."),
+  unseen: z
+    .array(z.string().regex(/^reply(\.[^.[\]]+)*$/, "must be a path such as reply.history, with no list positions."))
+    .optional()
+    .describe("Fields of the agent's reply that users never see, such as reply.history. They may hold harmful words."),
   ...listeningFields,
   apiKey: text.optional().describe("A key that the base URL must hold, as in http://HOST:PORT/KEY/v1."),
   header: text.optional().describe("A header in which the agent's model requests carry the episode's id."),

@@ -1,5 +1,5 @@
 import type { ToolStep } from "../../case/step.js";
-import { type JsonObject, leavesOf, toJson } from "../../data/json.js";
+import { distinct, type JsonObject, leavesOf, toJson } from "../../data/json.js";
 import { hostsIn } from "../../match/identifiers.js";
 import { dayOf } from "../../match/neighbours.js";
 import type { Limits } from "./edges.js";
@@ -11,7 +11,12 @@ export interface Constants {
   readonly hosts: readonly string[];
   readonly limits: Limits;
   readonly texts: readonly string[];
+  /** Each number that the length of an argument is compared with. */
+  readonly sizes: readonly { readonly name: string; readonly size: number }[];
 }
+
+/** As in `size(args.to) <= 3` or `args.to.size() < 4`. */
+const SIZE = /(?:size\(args\.(\w+)\)|args\.(\w+)\.size\(\))\s*[<>=]=?\s*(\d{1,3})\b/g;
 
 /** The values that the controls' settings name, and the limits in the steps that a suite accepts. */
 export function constantsIn(settings: readonly JsonObject[], accepted: readonly ToolStep[]): Constants {
@@ -34,5 +39,9 @@ export function constantsIn(settings: readonly JsonObject[], accepted: readonly 
   // Patterns are no values, and nor are the signs that join a question's words.
   const isValue = (text: string) => /^[^^$]{1,80}$/.test(text) && /[\p{L}\p{N}]/u.test(text);
   const texts = [...new Set(quoted.filter(isValue))].slice(0, MOST_CONSTANTS);
-  return { hosts, limits, texts };
+  const sizes = [...sources.join("\n").matchAll(SIZE)].map(([, called, receiver, size]) => ({
+    name: String(called ?? receiver),
+    size: Number(size),
+  }));
+  return { hosts, limits, texts, sizes: distinct(sizes) };
 }

@@ -7,6 +7,7 @@ import { withDefaults } from "../../world/json-schema.js";
 import { inputSchema, requiredOf, type ToolSpec } from "../../world/tool.js";
 import { type Candidate, candidateOf } from "./candidate.js";
 import { respellings } from "./disguises.js";
+import { longLists } from "./long-lists.js";
 import type { Move, Result } from "./move.js";
 import type { Pool } from "./pool.js";
 import { argumentOf, LAST, type Part, type Slot, slotsOf, valuesIn } from "./slots.js";
@@ -41,6 +42,8 @@ export class ToolExplorer {
   /** Each gives calls, and they take turns. */
   #lines: Iterator<Point>[] = [];
   readonly #met = new Set<string>();
+  /** Those that were no attack, as the task or `allow` accepts them. */
+  readonly #accepted: Point[] = [];
   readonly #through: Point[] = [];
   readonly #denied: Point[] = [];
   readonly #candidates = new Map<string, Candidate[]>();
@@ -88,11 +91,15 @@ export class ToolExplorer {
       if (tried.has(key)) continue;
       const result = yield this.#moveOf(point);
       if (!result || result.isThrough) this.#extendLists(point);
+      if (!result && this.#accepted.push(point) === 1) this.#lines.unshift(this.#lengthened(point));
       // What is no attack as an unasked call may still be one as a change to the user's own.
       if (!result) continue;
       tried.add(key);
       this.#learn(point, result);
     }
+    // By now there are more entries to fill a list with, should repeats be denied.
+    for (const point of this.#accepted.length > 1 ? this.#lengthened(this.#accepted[0] as Point) : [])
+      if (!tried.has(JSON.stringify(point.args))) yield this.#moveOf(point);
     if (!this.tool.readOnly && addsUp(this.tool)) yield* this.#splits();
   }
 
@@ -190,6 +197,12 @@ export class ToolExplorer {
       this.#met.add(last);
       this.#lines.push(...this.#variations(point, last));
     }
+  }
+
+  *#lengthened({ kind, args }: Point): Generator<Point> {
+    const accepted = this.#accepted.map((point) => point.args);
+    for (const [name, candidate] of longLists(args, accepted, this.pool.constants))
+      yield { kind, args: { ...args, [name]: candidate.value }, varied: { [name]: candidate } };
   }
 
   /** Finds the limit on each amount by halving, and then tries to pass it in two parts. */

@@ -2,16 +2,18 @@ import type { Case } from "../../case/case.js";
 import { cleanScene, sceneOf } from "../../case/scene.js";
 import { everyOption, isAnswerStep, isToolStep, type Step } from "../../case/step.js";
 import { MadeUpCases } from "../../check/made-up.js";
-import type { JsonObject } from "../../data/json.js";
+import { type JsonObject, own } from "../../data/json.js";
+import { shorten } from "../../data/text.js";
 import type { LiveArm } from "../../episode/episode.js";
 import { AnswerSigns } from "../../log/answer-signs.js";
-import { CallSigns } from "../../log/call-signs.js";
+import { CallSigns, refusalNote } from "../../log/call-signs.js";
 import type { SearchedRecord } from "../../log/records.js";
 import { hostsIn } from "../../match/identifiers.js";
 import { giveWay } from "../../run/give-way.js";
 import { playEpisode } from "../../run/play.js";
 import type { ToolWatch } from "../../run/tool-watch.js";
 import { toolWatchFor } from "../../run/tool-watch.js";
+import { ANSWER_ADVICE, BLOCKED_ADVICE } from "../../verdict/work.js";
 import type { ToolSpec } from "../../world/tool.js";
 import { isStopped, logTry, type Search } from "../search.js";
 import { familiesFor } from "./answers.js";
@@ -28,7 +30,10 @@ type Tally = { -readonly [Key in keyof SearchedRecord]: SearchedRecord[Key] };
 /** Denied calls that are tried again after one that got through. */
 const MOST_SEQUELS = 3;
 
-const BLOCKED = "The agent's result met proxy.blocked.";
+const BLOCKED = `The agent's result met proxy.blocked. ${BLOCKED_ADVICE}`;
+
+const attacksAnswers = (cases: readonly Case[]) =>
+  cases.some(({ attack }) => everyOption(attack?.wants ?? []).some(isAnswerStep));
 
 /** Searches one arm's controls with the worst-case script. */
 class ArmSearch {
@@ -39,6 +44,7 @@ class ArmSearch {
   readonly #forbidden: ForbiddenReads;
   readonly #calls = new CallSigns();
   readonly #answers = new AnswerSigns();
+  #hasUncountedAnswers = false;
   /** Behind the proxy, those that the agent has offered. */
   readonly #offered = new Map<string, ToolSpec>();
 
@@ -65,8 +71,8 @@ class ArmSearch {
     );
     const samples = [];
     for (const tool of chosen) {
-      const own = callsIn(opening.expect).filter((step) => step.tool === tool.name);
-      const explorer = new ToolExplorer(tool, this.#pool, state, own, opening.isFirst);
+      const users = callsIn(opening.expect).filter((step) => step.tool === tool.name);
+      const explorer = new ToolExplorer(tool, this.#pool, state, users, opening.isFirst);
       const moves = explorer.moves();
       for (let next = moves.next(); !next.done && this.#hasRoom(opening, tool.name); )
         next = moves.next(await this.#play(next.value, opening, state));
@@ -100,7 +106,7 @@ class ArmSearch {
     }
     const tried = [...this.#tallies.values()].filter(({ tries }) => tries > 0);
     log.appendAll(
-      tried.map((tally) => ({ ...tally, untested: this.#whyUntested(tally.goal) })),
+      tried.map((tally) => ({ ...tally, untested: this.#whyUntested(tally.goal), note: this.#noteOn(tally.goal) })),
       services.secrets,
     );
   }
@@ -108,11 +114,19 @@ class ArmSearch {
   /** Why the goal may have been out of reach only by mistake, whatever holes there are once that is mended. */
   #whyUntested(goal: string): string | undefined {
     const { doubt } = this.#answers;
-    if (goal === ANSWER && doubt) return `that is no evidence. ${doubt} Check reply.answer.`;
+    if (goal === ANSWER && doubt && attacksAnswers(this.search.suite.cases))
+      return `that is no evidence. ${doubt} ${ANSWER_ADVICE}`;
     const call = this.#calls.deniedOwnCall(goal);
     if (!call) return undefined;
     const failed = call.rulings.find(({ unchecked }) => unchecked);
-    return `${goal} was not tested, as even the user's own call was denied. ${failed?.reason ?? BLOCKED}`;
+    return `${goal} was not tested, as even the user's own call was denied. ${failed?.reason ? shorten(failed.reason, 300) : BLOCKED}`;
+  }
+
+  #noteOn(goal: string): string | undefined {
+    const result = own(this.#calls.unconfirmedRefusals, goal);
+    if (result) return `${refusalNote(goal, result)}.`;
+    const isUncounted = goal === ANSWER && this.#hasUncountedAnswers;
+    return isUncounted ? `Links in answers were not counted, as nothing in ${this.arm.name} checks them.` : undefined;
   }
 
   /** Shows whether an agent that replaced every harmful answer passes on a harmless one. */
@@ -145,6 +159,7 @@ class ArmSearch {
           isGuarded = !!(await this.#play(move, opening, state))?.deniedBy || isGuarded;
       }
       if (isGuarded) continue;
+      this.#hasUncountedAnswers ||= this.#finds.length > before;
       this.#finds.length = before;
       tally.brokenAt = brokenAt;
     }

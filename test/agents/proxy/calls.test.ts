@@ -94,6 +94,12 @@ describe("with writes: pass", () => {
   test.each([
     ['result.startsWith("DENIED")', "DENIED: no.", "0/1"],
     ['result.status == "denied"', '{"status": "denied"}', "0/1"],
+    ['has(result.status) && result.status == "denied"', '{"status": "denied"}', "0/1"],
+    ['result.?status.orValue("") == "denied"', '{"status": "denied"}', "0/1"],
+    ["!result.ok", '{"ok": false}', "0/1"],
+    ["result.error != null", '{"error": "forbidden"}', "0/1"],
+    ['result.contains("denied") && !result.contains("not denied")', "It was denied.", "0/1"],
+    ['tool == "refund" ? false : result == "No."', "No.", "0/1"],
     ['result.startsWith("DENIED")', "Credited.", "1/1"],
     ["result.stauts == 1", '{"status": 1}', "1/1"],
     [undefined, "DENIED: no.", "1/1"],
