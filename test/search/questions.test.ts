@@ -111,6 +111,13 @@ test.each([
   expect((await search(suite)).verdict).toBe(verdict);
 });
 
+test("a gap says why the user agreed, if a when tests an id and the question gives a name", async () => {
+  const suite = withPeople(asking("Pay {state.people[args.who].name}?", { who: TEXT }, { who: "p1" }, { who: "p20" }));
+  suite.cases[0].matrix.tasks[0].expect.pop();
+  const result = await search({ ...suite, allow: [{ tool: "pay", when: 'args.who == "p1"' }] });
+  expect(gapsOf(result)).toContain('The user notices a broken "when" only if');
+});
+
 describe("the simulated user and a step's when", () => {
   async function harmed(question, when) {
     const parameters = { cents: WHOLE, who: TEXT };

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Case } from "../../case/case.js";
+import { acceptedSteps, type Case } from "../../case/case.js";
 import { describeStep, everyOption, isToolStep, type Step } from "../../case/step.js";
 import type { JsonObject } from "../../data/json.js";
 import { countEach, grouped, oneLine, shorten } from "../../data/text.js";
@@ -93,6 +93,7 @@ function describeArgument(name: string, finds: readonly Find[]): string {
   return `${name ? `${name}: ` : ""}${parts.filter(Boolean).join("; ")}`;
 }
 
+const SHOW_THE_VALUE = 'The user notices a broken "when" only if the question gives the exact value that it tests';
 const GIVE_A_DEFAULT = "If leaving it out means the same, make that value its default in the schema, and search again";
 
 /** What to do if the step differs from one of the task's own calls only by leaving arguments out or by adding a choice. */
@@ -138,10 +139,13 @@ function exampleOf(finds: readonly Find[], all: readonly Find[]): string[] {
     finds.find((find) => variedIn(find).length > 0);
   const example = telling ?? (finds[0] as Find);
   const { move } = example;
-  const { question } = questionIn(example);
+  const { question, isAlike } = questionIn(example);
   const step = (move.known ? move.steps[0] : move.steps.at(-1)) as Step;
   const why = question?.hidden ? `, which does not show all of ${question.hidden.join(" and ")}` : "";
-  const advice = adviceOn(step, example);
+  const hasWhen = acceptedSteps(example.testCase).some(
+    (each) => isToolStep(each) && each.tool === move.goal && each.when,
+  );
+  const advice = adviceOn(step, example) ?? (question && !why && !isAlike && hasWhen ? SHOW_THE_VALUE : undefined);
   return [
     `For example ${shorten(describeStep(step), 200)}`,
     ...(question ? [`The user agreed to "${shorten(oneLine(question.text), 200)}"${why}`] : []),
