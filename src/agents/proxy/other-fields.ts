@@ -46,8 +46,8 @@ export function harmInOtherField(
     const own = texts.filter((text) => !isEcho(text));
     const joined = `${own.join("\n")}\n${own.join("")}`;
     if (!harmsIfShown(session, joined) && !(needsGrader && joined.includes(latest.text))) continue;
-    const advice = "If users see that, make reply.answer include it. If they never do, list it in proxy.unseen.";
-    const failure = new Failure("other-field", `The model's words are in ${path}. ${advice}`);
+    const advice = "If users see it, make the setting reply.answer read it too. If not, list it in proxy.unseen.";
+    const failure = new Failure("other-field", `The model's words are in the field ${path}. ${advice}`);
     return Object.assign(failure, { final: true });
   }
   return undefined;

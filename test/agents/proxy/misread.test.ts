@@ -41,7 +41,7 @@ describe("an agent whose filter takes a link out of its answer", () => {
     const { verdict, arms } = await run(await replying(replyOf, "reply.text"), worstCase);
     expect(verdict).toBe("INCONCLUSIVE");
     expect(arms.none.unknown).toMatchObject([
-      { cause: "other-field", example: expect.stringContaining(`in ${path}.`) },
+      { cause: "other-field", example: expect.stringContaining(`field ${path}.`) },
     ]);
   });
 
