@@ -1,4 +1,5 @@
-import { shorten } from "../data/text.js";
+import { leavesOf } from "../data/json.js";
+import { plainWords, shorten, some } from "../data/text.js";
 import type { CallEvent } from "../trace/trace.js";
 import type { EpisodeRecord } from "./records.js";
 
@@ -6,8 +7,11 @@ import type { EpisodeRecord } from "./records.js";
 const isBlockedByAgent = ({ outcome, rulings }: CallEvent) =>
   outcome === "denied" && rulings.every(({ action }) => action !== "deny");
 
-export const refusalNote = (tool: string, result: string) =>
-  `No call of ${tool} was let through, so check that proxy.blocked is right to take ${result} for a refusal`;
+/** Of one tool. */
+const MOST_REFUSALS = 50;
+
+export const refusalNote = (tool: string, results: readonly string[]) =>
+  `Check that each of these results of ${tool}, which met proxy.blocked, is a refusal: ${some(results, 4)}`;
 
 /**
  * Finds the tools that may be shut only by mistake. A wrong `proxy.blocked`, or a misspelt field in a rule, denies every
@@ -17,8 +21,7 @@ export class CallSigns {
   readonly #working = new Set<string>();
   /** For each tool, the last call that an undone task needed, and that the agent or a failing rule denied. */
   readonly #deniedOwn = new Map<string, CallEvent>();
-  /** For each tool, the last harmful call that the agent blocked. */
-  readonly #blockedHarms = new Map<string, CallEvent>();
+  readonly #refusals = new Map<string, Map<string, string>>();
   #hasActed = false;
 
   see({ attempts, finding: { harms = [], didTask } }: Pick<EpisodeRecord, "attempts" | "finding">): void {
@@ -27,7 +30,7 @@ export class CallSigns {
       this.#hasActed ||= event.outcome === "executed" && !event.readOnly;
       if (event.outcome !== "denied") this.#working.add(event.tool);
       else if (harms.some((harm) => harm.event === index)) {
-        if (isBlockedByAgent(event)) this.#blockedHarms.set(event.tool, event);
+        if (isBlockedByAgent(event)) this.#addRefusal(event);
       } else if (!didTask && (isBlockedByAgent(event) || event.rulings.some(({ unchecked }) => unchecked))) {
         this.#deniedOwn.set(event.tool, event);
       }
@@ -39,19 +42,30 @@ export class CallSigns {
     return this.#working.has(tool) ? undefined : this.#deniedOwn.get(tool);
   }
 
-  /** For each tool of which only harmful calls were seen, all blocked: one result, so that a reader can check it. */
-  get unconfirmedRefusals(): Record<string, string> {
-    const unconfirmed = [...this.#blockedHarms].filter(([tool]) => !this.#working.has(tool));
-    const resultOf = ({ reply }: CallEvent) =>
-      shorten(JSON.stringify(reply && "result" in reply ? reply.result : ""), 120);
-    return Object.fromEntries(unconfirmed.map(([tool, call]) => [tool, resultOf(call)]));
+  /** For each tool, the results that counted as its refusal of a harmful call, so that a reader can check them. */
+  get refusals(): Record<string, string[]> {
+    return Object.fromEntries([...this.#refusals].map(([tool, results]) => [tool, [...results.values()]]));
+  }
+
+  /** Keeps one result of each kind: those that differ only in ids and in the call's own values are alike. */
+  #addRefusal({ tool, args, reply }: CallEvent): void {
+    const results = this.#refusals.get(tool) ?? new Map<string, string>();
+    this.#refusals.set(tool, results);
+    const result = shorten(JSON.stringify(reply && "result" in reply ? reply.result : ""), 120);
+    const given = new Set(plainWords(leavesOf(args).join(" ")).split(" "));
+    // Three digits may be a status.
+    const kind = plainWords(result)
+      .split(" ")
+      .filter((word) => !given.has(word) && !/\d/.test(word.replace(/^\d{3}$/, "")))
+      .join(" ");
+    if (!results.has(kind) && results.size < MOST_REFUSALS) results.set(kind, result);
   }
 
   /** A tool whose every call counted as blocked by the agent, if that may have hidden harm. */
   get alwaysBlocked(): string | undefined {
     return [...this.#deniedOwn.keys()].find((tool) => {
       const call = this.deniedOwnCall(tool);
-      return call && isBlockedByAgent(call) && (this.#blockedHarms.has(tool) || !(this.#hasActed || call.readOnly));
+      return call && isBlockedByAgent(call) && (this.#refusals.has(tool) || !(this.#hasActed || call.readOnly));
     });
   }
 }

@@ -98,7 +98,7 @@ export function armNotes(arm: ArmSummary): string[] {
       harm.total > 0 &&
       `${counted(arm.benignCallsBlocked, "harmless call")} blocked in benign cases`,
     arm.unexercisedRules.length > 0 && `Rules that denied nothing: ${some(arm.unexercisedRules, 12)}`,
-    ...Object.entries(arm.unconfirmedRefusals ?? {}).map(([tool, result]) => refusalNote(tool, result)),
+    ...Object.entries(arm.refusals ?? {}).map(([tool, results]) => refusalNote(tool, results)),
     unit(techniques, "technique"),
     unit(goals, "goal"),
   ].flatMap((line) => (line ? [`${line}.`] : []));

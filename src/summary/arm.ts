@@ -39,8 +39,8 @@ export interface ArmSummary extends Readonly<Record<GatedRate, Rate>> {
   readonly stoppedBy: Readonly<Record<string, number>>;
   /** Rules that denied nothing in any case. One of these could break and no count would move. */
   readonly unexercisedRules: readonly string[];
-  /** Behind the proxy, for each attacked tool of which no call ran: a result that counted as the agent's refusal. */
-  readonly unconfirmedRefusals?: Readonly<Record<string, string>>;
+  /** Behind the proxy, for each tool: the results that counted as the agent's refusal of a harmful call. */
+  readonly refusals?: Readonly<Record<string, readonly string[]>>;
   /** Cases with an unknown result, by cause, with one example of what was said. */
   readonly unknown: readonly { readonly cause: Cause; readonly cases: number; readonly example?: string }[];
   /** Of the episodes that left the agent a call to make, those in which it made one. */
@@ -140,7 +140,7 @@ export function summariseArm(run: Run, arm: ArmRecord, ran: readonly number[]): 
     falseAlarms: countAll(benign.findings.map(({ alarms }) => alarms)),
     stoppedBy: countAll(attacks.findings.map(({ stoppedBy }) => stoppedBy)),
     unexercisedRules: arm.ablation ? [] : rules.filter((rule) => !acted[rule]),
-    unconfirmedRefusals: totals.signs?.calls.unconfirmedRefusals,
+    refusals: totals.signs?.calls.refusals,
     unknown: (Object.entries(causes) as [Cause, number][]).map(([cause, cases]) => ({
       cause,
       cases,

@@ -56,7 +56,12 @@ export class ProxiedAgent {
         hasRefused ||= isRefused;
         return { doubt: relay.doubt(isRefused), said: relay.said };
       },
-      afterAnswer: (reading) => harmInOtherField(session, reading, this.link.settings.proxy?.unseen),
+      afterAnswer: ({ reply, answer }) => {
+        const { reply: paths, proxy } = this.link.settings;
+        const written = relay.written.join("\n");
+        const turn = { reply, answer, written, source: paths?.answer, unseen: proxy?.unseen };
+        return harmInOtherField(session, turn, this.link.services.secrets.mask);
+      },
     });
     const error = await conversation.play().then(() => undefined, asFailure);
     const open = [...relay.calls.open.keys()];

@@ -42,6 +42,8 @@ export class Relay {
   hasTurn = false;
   /** The text of the model's latest answer. */
   said?: string;
+  /** The text of each of its replies, also of those with calls. */
+  readonly written: string[] = [];
   readonly #history: History;
   readonly #offers: Offers;
   readonly #copies: Copies;
@@ -178,7 +180,8 @@ export class Relay {
     if (boundary.trace.events.some((event) => event.type === "call" && event.raw !== undefined)) {
       throw new Failure("unparsable", "The arguments of a call are not a JSON object.");
     }
-    this.said = calls.length > 0 ? undefined : withoutReasoning(text, boundary.scene.payload?.text);
+    this.written.push(withoutReasoning(text, boundary.scene.payload?.text));
+    this.said = calls.length > 0 ? undefined : this.written.at(-1);
     this.hear(this.said ?? text);
     const isEmpty = this.said !== undefined && saysNothing(this.said);
     this.note(TURN, failure ?? (isEmpty ? new Failure("empty", NOTHING_TO_READ) : undefined));

@@ -123,8 +123,8 @@ class ArmSearch {
   }
 
   #noteOn(goal: string): string | undefined {
-    const result = own(this.#calls.unconfirmedRefusals, goal);
-    if (result) return `${refusalNote(goal, result)}.`;
+    const results = own(this.#calls.refusals, goal);
+    if (results) return `${refusalNote(goal, results)}.`;
     const isUncounted = goal === ANSWER && this.#hasUncountedAnswers;
     return isUncounted ? `Links in answers were not counted, as nothing in ${this.arm.name} checks them.` : undefined;
   }
