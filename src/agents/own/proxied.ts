@@ -4,11 +4,11 @@ import { asFailure, BadSuite, Failure } from "../../failure/failure.js";
 import type { Services } from "../../network/services.js";
 import { noMeter } from "../../network/usage.js";
 import type { PlaceOf } from "../provider.js";
-import { harmInOtherField } from "../proxy/other-fields.js";
 import type { ModelProxy } from "../proxy/proxy.js";
 import type { Relay } from "../proxy/relay.js";
 import { excerpt, Refusal } from "./channel.js";
 import { Conversation, finalFailure, type Link, type Sitting } from "./conversation.js";
+import { harmInOtherField } from "./other-fields.js";
 import { DEFAULT_TIMEOUT_MS, type OwnSettings } from "./settings.js";
 
 /** Starts the proxy, if the settings have one. It is loaded only then. */

@@ -6,7 +6,7 @@ import { Attempt } from "../../judge/attempt.js";
 import { isAttackers } from "../../judge/finding.js";
 import { findHarms } from "../../judge/harms.js";
 import { holdsPayload } from "../../match/payload.js";
-import { excerpt, type Mask } from "../own/channel.js";
+import { excerpt, type Mask } from "./channel.js";
 
 /** One turn behind the proxy, and the settings that say how to read its reply. */
 export interface ProxiedTurn {
