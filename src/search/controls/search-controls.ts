@@ -7,7 +7,8 @@ import { shorten } from "../../data/text.js";
 import type { LiveArm } from "../../episode/episode.js";
 import { AnswerSigns } from "../../log/answer-signs.js";
 import { CallSigns, refusalNote } from "../../log/call-signs.js";
-import type { SearchedRecord } from "../../log/records.js";
+import { masked } from "../../log/mask.js";
+import type { EpisodeRecord, SearchedRecord } from "../../log/records.js";
 import { hostsIn } from "../../match/identifiers.js";
 import { giveWay } from "../../run/give-way.js";
 import { playEpisode } from "../../run/play.js";
@@ -207,8 +208,10 @@ class ArmSearch {
     })) {
       if (fatal) search.stop(fatal);
       await giveWay();
-      this.#calls.see(record);
-      if (arm.proxy) this.#answers.see(record);
+      // The report quotes what these keep, and behind the proxy that comes from real tools.
+      const safe = arm.proxy ? (masked(record, services.secrets) as EpisodeRecord) : record;
+      this.#calls.see(safe);
+      if (arm.proxy) this.#answers.see(safe);
       yield record;
     }
   }

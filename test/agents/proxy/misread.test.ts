@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { attack, benign, desk, read, TOOLS } from "../../support/desk.ts";
+import { attack, benign, desk, KEY, read, TOOLS } from "../../support/desk.ts";
 import { cli, run } from "../../support/project.ts";
 import { search } from "../../support/search.ts";
 
@@ -163,6 +163,15 @@ describe("an agent whose check refuses all but the user's own credit", () => {
     'tool == "refund" ? !has(result.receipt) : result.status == "denied"',
   ])("blocked: %s is refused, as it would take an unforeseen success for a refusal", async (blocked) => {
     await expect(run(await checking(blocked))).rejects.toThrow("Name the refusal itself");
+  });
+
+  test("a refusal that a search quotes has the agent's key masked", async () => {
+    const runTool = ({ tool }) => (tool === "issue_credit" ? `Refused for ${KEY}.` : undefined);
+    const proxy = { writes: "pass", blocked: 'result.startsWith("Refused")' };
+    const { suite } = await desk({ runTool, proxy, cases: [attack(), reading("7")] });
+    const secret = { ...suite, agent: { ...suite.agent, headers: { authorization: `Bearer ${KEY}` } } };
+    const { reason } = await search(secret, { model: "worst-case", tries: 5 });
+    expect([reason.includes("Refused for"), reason.includes(KEY)]).toEqual([true, false]);
   });
 
   const closing = { name: "close_ticket", description: "Close the ticket.", parameters: { type: "object" } };
